@@ -1,6 +1,7 @@
 """Write the examples of `builtin:chemistry` as JSONL. See recipes/README.md."""
 
 import argparse
+import json
 import random
 import re
 from dataclasses import replace
@@ -9,9 +10,10 @@ from pathlib import Path
 from general import FIELDS
 from sources import sample
 
-from handful import Document, read, write
+from handful import Document, Link, read, write
 from handful.formats import inline
 
+LINKS = Path(__file__).with_name("chemistry_links.jsonl")
 # Any of these may mean a reaction, so a paragraph that holds one is never taught as holding none.
 REACTION = re.compile(
     r"mmol|\bmol\b|\beq\b|equiv|yield|title|afford|\bgave\b|\bgive|NMR|m/z|\bMS\b|reflux|stirr|chromatogra|"
@@ -51,12 +53,30 @@ def without_nmr_solvents(document):
     return replace(document, spans=tuple(spans))
 
 
+def with_links(document, links):
+    """`links` gives, for each label, the offsets at which its sources and targets start."""
+    at = {span.start: index for index, span in enumerate(document.spans)}
+    found = (
+        Link(at[source], at[target], label)
+        for label in ("ARG1", "ARGM")
+        for source, target in links[label]
+        if target in at
+    )
+    return replace(document, links=tuple(found))
+
+
+def snippets(data):
+    links = {record["id"]: record for record in map(json.loads, LINKS.read_text().splitlines())}
+    labelled = read(data / "patents" / "labelled.jsonl")
+    return [with_links(without_nmr_solvents(document), links[document.id]) for document in labelled]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds sources/ and patents/")
     parser.add_argument("output", type=Path)
     options = parser.parse_args()
-    documents = [*map(without_nmr_solvents, read(options.data / "patents" / "labelled.jsonl"))]
+    documents = snippets(options.data)
     kinds = paragraphs_by_kind(sorted((options.data / "sources" / "weave" / "training").glob("*.txt")))
     for kind, words in {"claims": 2000, "assays": 5000, "background": 3000}.items():
         documents += sample(kinds[kind], words)

@@ -12,9 +12,9 @@ from scipy.optimize import minimize
 
 from handful import read
 from handful.ner.corpus import Corpus
+from handful.ner.model import open_start
 from handful.ner.quick import META_TRAINED, PLAIN, QuickFit, set_leanings
 from handful.ner.sentences import sentences
-from handful.ner.tagger import open_start
 from handful.tagging.calibration import log_odds
 from handful.tagging.scheme import Scheme
 

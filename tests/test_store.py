@@ -12,16 +12,18 @@ class Settings(BaseModel):
 
 
 def save(folder, value=1):
-    store.save(folder, "toy", Settings(name=f"v{value}"), {"weight": np.full(3, value)})
+    files, curve = {"graph.bin": b"graph %d of the model" % value}, "{}\n" * (value == 1)
+    store.Stored("toy", Settings(name=f"v{value}"), {"weight": np.full(3, value)}, files, curve).save(folder)
 
 
 def test_a_save_replaces_a_model_and_keeps_the_users_other_files(tmp_path):
     save(tmp_path)
     (tmp_path / "notes.txt").write_text("mine")
     save(tmp_path, 2)
-    settings, arrays = store.load(tmp_path, "toy", Settings)
-    assert (settings.name, arrays["weight"].tolist()) == ("v2", [2, 2, 2])
-    assert sorted(file.suffix for file in tmp_path.iterdir()) == [".json", ".safetensors", ".txt"]
+    stored = store.load(tmp_path, "toy", Settings)
+    assert (stored.settings.name, stored.arrays["weight"].tolist()) == ("v2", [2, 2, 2])
+    assert stored.files == {"graph.bin": b"graph 2 of the model"}
+    assert sorted(file.suffix for file in tmp_path.iterdir()) == [".bin", ".json", ".safetensors", ".txt"]
 
 
 @pytest.mark.parametrize("target", [".", "notes.txt", "notes.txt/model"])
@@ -41,11 +43,11 @@ def test_a_full_disk_leaves_the_old_model_whole(tmp_path, monkeypatch):
     for name in ("old", "new"):
         with pytest.raises(HandfulError, match="No space left"):
             save(tmp_path / name, 2)
-    assert store.load(tmp_path / "old", "toy", Settings)[0].name == "v1"
+    assert store.load(tmp_path / "old", "toy", Settings).settings.name == "v1"
     assert [path.name for path in tmp_path.iterdir()] == ["old"]
 
 
-@pytest.mark.parametrize("pattern", ["*.json", "*.safetensors"])
+@pytest.mark.parametrize("pattern", ["*.json", "*.bin", "*.safetensors"])
 def test_a_file_cut_short_is_reported(tmp_path, pattern):
     save(tmp_path)
     (file,) = tmp_path.glob(pattern)

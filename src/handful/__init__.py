@@ -10,16 +10,30 @@ if TYPE_CHECKING:
     from handful.formats import read, write
     from handful.ner.tagger import Tagger
     from handful.reports.scores import evaluate
+    from handful.running import Job
 
-__all__ = ["Document", "HandfulError", "Labelled", "Link", "Span", "Tagger", "evaluate", "read", "write"]
+__all__ = [
+    "Document",
+    "HandfulError",
+    "Job",
+    "Labelled",
+    "Link",
+    "Span",
+    "Tagger",
+    "evaluate",
+    "read",
+    "write",
+]
 
-# The Hub's client reads this once, when it is first imported.
+# Each library reads its switch once, when it is first imported.
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Imported on first use, so that the command starts at once.
 _HOMES = {
     "Document": "document",
     "HandfulError": "errors",
+    "Job": "running",
     "Labelled": "document",
     "Link": "document",
     "Span": "document",

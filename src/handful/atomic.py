@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,7 +20,7 @@ def replacing(target: Path) -> Iterator[Path]:
         return
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{uuid4().hex[:12]}.part")
+    draft = target.with_name(f"{_draft_prefix(target)}{uuid4().hex[:12]}.part")
     try:
         yield draft
         for file in draft.iterdir() if draft.is_dir() else [draft]:
@@ -30,5 +31,20 @@ def replacing(target: Path) -> Iterator[Path]:
             shutil.copymode(target, draft)
         draft.replace(target)
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.unlink(missing_ok=True)
+        _remove(draft)
+
+
+def remove_drafts(target: Path) -> None:
+    """Remove what killed processes had written of `target`."""
+    target = target.resolve()
+    for draft in target.parent.glob(f"{_draft_prefix(target)}*.part"):
+        _remove(draft)
+
+
+def _draft_prefix(target: Path) -> str:
+    return f".{zlib.crc32(os.fsencode(target.name)):08x}-"
+
+
+def _remove(draft: Path) -> None:
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.unlink(missing_ok=True)

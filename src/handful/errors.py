@@ -1,5 +1,8 @@
 """The one error that a user is meant to see."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class HandfulError(Exception):
     """Something that the user can put right. The message gives the bad value and the remedy.
@@ -9,3 +12,15 @@ class HandfulError(Exception):
 
     def __init__(self, message: str, *, where: object = None) -> None:
         super().__init__(f"{where}: {message}" if where else message)
+        self.message, self.where = message, str(where) if where else None
+
+
+@contextmanager
+def needs_extra(name: str) -> Iterator[None]:
+    """Around the imports of what an extra installs."""
+    try:
+        yield
+    except ImportError as error:
+        raise HandfulError(
+            f"this needs {error.name or name}; in Handful's folder, run: pip install '.[{name}]'"
+        ) from None

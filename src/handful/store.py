@@ -1,12 +1,13 @@
-"""Models and starts on disk: a manifest of JSON, and the safetensors file that it names."""
+"""Models and starts on disk: a manifest of JSON, and the files that it names."""
 
 import hashlib
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field, ValidationError
@@ -18,22 +19,78 @@ from handful.errors import HandfulError
 
 FORMAT = 1
 MANIFEST = "handful.json"
+CURVE = "loss.jsonl"
 BUILTIN = Path(__file__).with_name("builtin")
 
-Arrays = dict[str, NDArray[Any]]
 Settings = TypeVar("Settings", bound=BaseModel)
+
+
+_WEIGHTS = "weights.safetensors"
+_Checksum = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
 class _Manifest(BaseModel):
     format: int
     task: str
-    sha256: str = Field(pattern="^[0-9a-f]{64}$")
+    sha256: _Checksum  # Of the weights.
+    files: dict[Annotated[str, Field(pattern=r"^\w+\.\w+$")], _Checksum] = {}
     settings: dict[str, Any]
 
     @property
-    def weights(self) -> str:
-        # Named by content, so that new weights never overwrite those that the old manifest names.
-        return f"weights-{self.sha256[:12]}.safetensors"
+    def checksums(self) -> dict[str, str]:
+        return {_WEIGHTS: self.sha256, **self.files}
+
+    def name_on_disk(self, name: str) -> str:
+        # Named by content, so that new files never overwrite those that the old manifest names.
+        return name.replace(".", f"-{self.checksums[name][:12]}.")
+
+
+@dataclass(frozen=True)
+class Stored(Generic[Settings]):
+    """A model as plain data."""
+
+    task: str
+    settings: Settings
+    arrays: Mapping[str, NDArray[Any]] = field(repr=False)
+    files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    curve: str = field(default="", repr=False)  # The losses of the run that has just made it.
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for models that are the same."""
+        return hashlib.sha256(self._serialised()[0].model_dump_json().encode()).hexdigest()
+
+    def save(self, folder: Path) -> None:
+        """If this is interrupted, the folder still holds the whole of what it held before."""
+        check_target(folder)
+        try:
+            if is_model(folder):
+                self._write(folder)
+            else:
+                with replacing(folder) as draft:
+                    self._write(draft)
+        except OSError as error:
+            raise HandfulError(f"cannot be written: {error.strerror}", where=folder) from None
+
+    def _serialised(self) -> tuple[_Manifest, dict[str, bytes]]:
+        contents = {_WEIGHTS: safetensors.save(dict(self.arrays)), **self.files}
+        sums = {name: hashlib.sha256(content).hexdigest() for name, content in sorted(contents.items())}
+        settings = self.settings.model_dump(mode="json")
+        own = sums.pop(_WEIGHTS)
+        return _Manifest(format=FORMAT, task=self.task, sha256=own, files=sums, settings=settings), contents
+
+    def _write(self, folder: Path) -> None:
+        manifest, contents = self._serialised()
+        named = {manifest.name_on_disk(name): content for name, content in contents.items()}
+        named |= {CURVE: self.curve.encode()} if self.curve else {}
+        earlier = {CURVE, *_files_of(folder)}
+        for name, content in named.items():
+            with replacing(folder / name) as draft:
+                draft.write_bytes(content)
+        with replacing(folder / MANIFEST) as draft:
+            draft.write_text(manifest.model_dump_json(indent=2) + "\n", "utf-8")
+        for name in earlier - named.keys():
+            (folder / name).unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)
@@ -61,23 +118,7 @@ def check_target(folder: Path) -> None:
         raise HandfulError(f"cannot be written, as {nearest} is not a writable folder", where=folder)
 
 
-def save(folder: Path, task: str, settings: BaseModel, arrays: Mapping[str, NDArray[Any]]) -> None:
-    """Write a model. If this is interrupted, the folder still holds the whole of what it held before."""
-    check_target(folder)
-    weights = safetensors.save(dict(arrays))
-    digest = hashlib.sha256(weights).hexdigest()
-    manifest = _Manifest(format=FORMAT, task=task, sha256=digest, settings=settings.model_dump(mode="json"))
-    try:
-        if is_model(folder):
-            _write(folder, manifest, weights)
-        else:
-            with replacing(folder) as draft:
-                _write(draft, manifest, weights)
-    except OSError as error:
-        raise HandfulError(f"cannot be written: {error.strerror}", where=folder) from None
-
-
-def load(location: str | Path, task: str, schema: type[Settings]) -> tuple[Settings, Arrays]:
+def load(location: str | Path, task: str, schema: type[Settings]) -> Stored[Settings]:
     """Read a model from a folder, `builtin:NAME` or a Hugging Face repository."""
     folder = _locate(location)
     damaged = _Damage(location)
@@ -92,24 +133,24 @@ def load(location: str | Path, task: str, schema: type[Settings]) -> tuple[Setti
         if manifest.task != task:
             raise HandfulError(f"this is a model for `{manifest.task}`, not for `{task}`", where=location)
         settings = schema.model_validate(manifest.settings)
-        weights = (folder / manifest.weights).read_bytes()
+        contents = {name: (folder / manifest.name_on_disk(name)).read_bytes() for name in manifest.checksums}
     except OSError as error:
         raise damaged(f"{Path(error.filename).name}: {error.strerror}") from None
     except (ValidationError, ValueError, KeyError, TypeError):
         raise damaged(f"{MANIFEST} is not as Handful wrote it") from None
-    if hashlib.sha256(weights).hexdigest() != manifest.sha256:
-        raise damaged(f"{manifest.weights} does not match its checksum")
-    return settings, safetensors.load(weights)
+    for name, content in contents.items():
+        if hashlib.sha256(content).hexdigest() != manifest.checksums[name]:
+            raise damaged(f"{manifest.name_on_disk(name)} does not match its checksum")
+    return Stored(task, settings, safetensors.load(contents.pop(_WEIGHTS)), contents)
 
 
-def _write(folder: Path, manifest: _Manifest, weights: bytes) -> None:
-    with replacing(folder / manifest.weights) as draft:
-        draft.write_bytes(weights)
-    with replacing(folder / MANIFEST) as draft:
-        draft.write_text(manifest.model_dump_json(indent=2) + "\n", "utf-8")
-    for earlier in folder.glob(f"weights-{'[0-9a-f]' * 12}.safetensors"):
-        if earlier.name != manifest.weights:
-            earlier.unlink()
+def _files_of(folder: Path) -> list[str]:
+    """Those that its manifest names, if it has a whole one."""
+    try:
+        manifest = _Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+    except (OSError, ValidationError):
+        return []
+    return [manifest.name_on_disk(name) for name in manifest.checksums]
 
 
 def _locate(location: str | Path) -> Path:
@@ -123,8 +164,7 @@ def _locate(location: str | Path) -> Path:
         # A mistyped path, such as models/mine, is not sent to the Hub.
         if isinstance(location, Path) or len(folder.parts) != 2 or folder.parent.exists():
             raise HandfulError("there is no such model; check the path", where=location)
-        files = (MANIFEST, "weights-*.safetensors")
-        folder = hub.fetch(name, files=files, needed=files)
+        folder = hub.fetch(name, files=(MANIFEST, f"*-{'?' * 12}.*"), needed=(MANIFEST, "weights-*"))
     if not is_model(folder):
         raise HandfulError(f"is not a Handful model, which is a folder that holds {MANIFEST}", where=location)
     return folder

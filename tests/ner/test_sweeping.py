@@ -2,10 +2,10 @@ import pytest
 
 from handful import Document, HandfulError, Labelled, Span
 from handful.ner.meta_training import meta_train
+from handful.ner.model import open_start
 from handful.ner.recipe import Recipe
 from handful.ner.sentences import sentences
 from handful.ner.sweeping import Plan, run_sweep
-from handful.ner.tagger import open_start
 
 
 def test_more_shots_score_higher_and_the_control_is_measured(tiny, toy):

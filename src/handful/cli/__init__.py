@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from handful.cli import convert, demo, ner, ner_research, ner_training
+from handful.cli import convert, demo, ner, ner_research, ner_shipping, ner_training
 from handful.errors import HandfulError
 
 BAD_INPUT = 2
@@ -39,6 +39,7 @@ for _command in (demo.demo, convert.convert):
     app.command()(_command)
 for _verb in (
     *(ner.fit, ner.predict, ner.evaluate),
+    *(ner_shipping.distil, ner_shipping.export),
     *(ner_training.meta_train, ner_training.train),
     *(ner_research.sweep, ner_research.thesis),
 ):

@@ -1,16 +1,14 @@
 """The everyday verbs of `handful ner`."""
 
 import json
-import logging
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
 from handful.cli import options
-from handful.cli.saving import checkpoints_beside
-
-log = logging.getLogger(__name__)
+from handful.cli.saving import train_and_save
+from handful.errors import HandfulError
 
 
 def fit(
@@ -35,50 +33,52 @@ def fit(
     from rich.console import Console
 
     from handful.formats import read
+    from handful.ner.tagger import Tagger
+    from handful.reports.tables import estimate_table
 
     documents = list(read(*examples, format=input_format, column=column, encoding=encoding))
     raw = read(*unlabelled, encoding=encoding, labels=False) if unlabelled else ()
-    with checkpoints_beside(output) as checkpoints:
-        from handful.ner.tagger import Tagger
-        from handful.reports.tables import estimate_table
-
-        tagger = Tagger.fit(
-            documents,
-            start=start,
-            encoder=encoder,
-            effort=effort,
-            unlabelled=raw,
-            steps=steps,
-            seed=seed,
-            device=device,
-            checkpoints=checkpoints,
-        )
-        tagger.save(output)
+    settings: dict[str, Any] = {
+        "start": start,
+        "encoder": encoder,
+        "steps": steps,
+        "seed": seed,
+        "device": device,
+    }
+    tagger = train_and_save(
+        "tagger",
+        output,
+        lambda folder: Tagger.fit(documents, effort=effort, unlabelled=raw, checkpoints=folder, **settings),
+    )
     Console(stderr=True).print(estimate_table(documents, tagger.estimate))
-    log.info("Saved the tagger in %s", output)
 
 
 def predict(
-    model: Annotated[str, Argument(metavar="MODEL", help="A folder, or builtin:chemistry.")],
+    model: options.Model,
     inputs: options.Inputs,
     output: options.Output = None,
     format: options.OutputFormat = None,
+    runtime: options.Runtime = "auto",
     device: options.Device = None,
+    workers: options.Workers = None,
+    address: options.Address = None,
+    rejects: options.Rejects = None,
     input_format: options.InputFormat = None,
     column: options.Column = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """Tag text."""
+    """Tag text. With -o, run it again to resume."""
+    from handful.cli.jobs import job_for
     from handful.formats import read, write
-    from handful.formats.writing import check_not_an_input
+    from handful.ner.tagger import Tagger
     from handful.progress import counted
 
-    check_not_an_input(output, inputs)
-    documents = read(*inputs, format=input_format, column=column, encoding=encoding, labels=False)
-    from handful.ner.tagger import Tagger
-
-    tagged = Tagger.load(model, device=device).predict(documents)
-    write(counted("Tagging", tagged) if output else tagged, output, format)
+    with job_for(output, inputs, workers, address, rejects) as (job, set_aside):
+        documents = read(
+            *inputs, format=input_format, column=column, encoding=encoding, labels=False, set_aside=set_aside
+        )
+        tagged = Tagger.load(model, device=device, runtime=runtime).predict(documents, job)
+        write(counted("Tagging", tagged) if output else tagged, output, format)
 
 
 def evaluate(
@@ -86,6 +86,10 @@ def evaluate(
     gold: Annotated[str, Argument(metavar="GOLD", help="A labelled file or folder.")],
     as_json: options.AsJson = False,
     report: options.Report = None,
+    gold_spans: Annotated[
+        bool, Option("--gold-spans", help="Give the tagger the spans, to score its links alone.")
+    ] = False,
+    runtime: options.Runtime = "auto",
     device: options.Device = None,
     input_format: options.InputFormat = None,
     column: options.Column = None,
@@ -103,7 +107,10 @@ def evaluate(
     if store.is_model(source) or not (source == "-" or Path(source).exists()):
         from handful.ner.tagger import Tagger
 
-        found = list(counted("Tagging", Tagger.load(source, device=device).predict(wanted), len(wanted)))
+        tagger = Tagger.load(source, device=device, runtime=runtime)
+        found = list(counted("Tagging", (tagger.link if gold_spans else tagger.predict)(wanted), len(wanted)))
+    elif gold_spans:
+        raise HandfulError("--gold-spans needs a model, not predictions", where=source)
     else:
         found = list(read(source))
     evaluation = scores.evaluate(wanted, found)

@@ -44,8 +44,8 @@ def sweep(
     from rich.console import Console
 
     from handful.formats import read
+    from handful.ner.model import DEFAULT_START, open_start
     from handful.ner.sweeping import Plan, run_sweep
-    from handful.ner.tagger import DEFAULT_START, open_start
     from handful.reports import sweeps
 
     plan = Plan(

@@ -1,14 +1,12 @@
 """The verbs of `handful ner` that train on whole corpora."""
 
-import logging
+from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from handful.cli import options
-from handful.cli.saving import checkpoints_beside
-
-log = logging.getLogger(__name__)
+from handful.cli.saving import train_and_save
 
 Corpora = Annotated[list[str], Argument(metavar="CORPUS...", help="Labelled files or folders.")]
 Dev = Annotated[
@@ -33,6 +31,7 @@ def meta_train(
     dev: Dev = None,
     hold_out: Annotated[list[str] | None, Option(metavar="TYPE", help="Learn nothing of this type.")] = None,
     steps: options.Steps = None,
+    batches: Annotated[int | None, Option(help="In a step. By default, one for each process.")] = None,
     seed: options.Seed = 0,
     device: options.Device = None,
     tune: Tune = None,
@@ -57,6 +56,7 @@ def meta_train(
     """Train a start on your own corpora, for `fit --start`. Run it again to resume."""
     from handful.formats import read
     from handful.ner import meta_training, searching
+    from handful.ner.model import Model
     from handful.ner.recipe import Recipe
 
     recipe = Recipe.of(
@@ -64,6 +64,7 @@ def meta_train(
         encoder=encoder,
         hold_out=hold_out,
         steps=steps,
+        batches=batches,
         seed=seed,
         tune=tune,
         tune_layers=tune_layers,
@@ -82,13 +83,16 @@ def meta_train(
         [list(read(path, format=input_format, column=column, encoding=encoding)) for path in paths]
         for paths in (corpora, dev or ())
     )
-    with checkpoints_beside(output) as checkpoints:
-        if search:
-            recipe = searching.search(taught, recipe, search, checkpoints=checkpoints, device=device)
-        meta_training.meta_train(taught, recipe, dev=kept_back, checkpoints=checkpoints, device=device).save(
-            output
+
+    def learn(checkpoints: Path) -> Model:
+        best = (
+            searching.search(taught, recipe, search, checkpoints=checkpoints, device=device)
+            if search
+            else recipe
         )
-    log.info("Saved the start in %s", output)
+        return meta_training.meta_train(taught, best, dev=kept_back, checkpoints=checkpoints, device=device)
+
+    train_and_save("start", output, learn)
 
 
 def train(
@@ -128,6 +132,8 @@ def train(
         read(*paths, format=input_format, column=column, encoding=encoding) if paths else ()
         for paths in (corpora, dev)
     )
-    with checkpoints_beside(output) as checkpoints:
-        train_baseline(taught, recipe, dev=kept_back, checkpoints=checkpoints, device=device).save(output)
-    log.info("Saved the tagger in %s", output)
+    train_and_save(
+        "tagger",
+        output,
+        lambda folder: train_baseline(taught, recipe, dev=kept_back, checkpoints=folder, device=device),
+    )

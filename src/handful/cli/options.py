@@ -1,7 +1,7 @@
 """Options that mean the same in every command."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -20,6 +20,19 @@ Column = Annotated[
     str | None, Option(help="The text's column or field, or the number of a CoNLL tag column.")
 ]
 Encoding = Annotated[str | None, Option(help="Of the input, if it is not Unicode or Windows-1252.")]
+
+Model = Annotated[
+    str, Argument(metavar="MODEL", help="A folder, builtin:chemistry or builtin:chemistry-small.")
+]
+Runtime = Annotated[
+    Literal["auto", "torch", "int8"], Option(help="By default, int8 for a large job on a processor.")
+]
+Workers = Annotated[int | None, Option(min=1, help="Run on so many Ray workers, of one core each.")]
+Address = Annotated[str | None, Option(metavar="HOST:PORT", help="Run on this Ray cluster, or auto.")]
+Rejects = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Set bad records aside here. On Ray, by default OUTPUT.rejected."),
+]
 
 ModelOutput = Annotated[Path, Option("--output", "-o", help="The folder to save in.")]
 Encoder = Annotated[str | None, Option(help="A Hugging Face encoder, by name or folder.")]

@@ -1,18 +1,33 @@
-"""Where a training command keeps its checkpoints."""
+"""How a training command saves its model, and where it keeps its checkpoints until then."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import logging
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import Protocol, TypeVar
+
+log = logging.getLogger(__name__)
 
 
-@contextmanager
-def checkpoints_beside(output: Path) -> Iterator[Path]:
-    """Check that a model can be saved at `output`, and yield a folder that is cleared once it has been."""
+class _Saves(Protocol):
+    def save(self, folder: Path) -> None: ...
+
+
+Trained = TypeVar("Trained", bound=_Saves)
+
+
+def train_and_save(what: str, output: Path, train: Callable[[Path], Trained]) -> Trained:
+    """`train` is given a folder for its checkpoints, once it is sure that `output` can be written."""
     from handful.meta.checkpoints import remove_checkpoints
+    from handful.meta.team import Team
     from handful.store import check_target
 
     check_target(output)
-    folder = Path(f"{output.resolve()}.checkpoints")
-    yield folder
-    with suppress(OSError):
-        remove_checkpoints(folder)
+    checkpoints = Path(f"{output.resolve()}.checkpoints")
+    model = train(checkpoints)
+    if Team.launched().leads:
+        model.save(output)
+        log.info("Saved the %s in %s", what, output)
+        with suppress(OSError):
+            remove_checkpoints(checkpoints)
+    return model

@@ -1,1 +1,1 @@
-"""Text to word vectors. Only `encoder`, `adapter`, `loading` and `precision` use PyTorch."""
+"""Text to word vectors. Tokenising, windows, batching and `session` need no PyTorch."""

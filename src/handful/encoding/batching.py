@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 Item = TypeVar("Item")
 
+_POOL_CHARACTERS = 100_000
+_TEXT_COST = 20  # In characters, so that empty texts fill a pool too.
 _MAX_PADDING = 0.1
 _BATCH_COST = 48  # In tokens: starting another batch takes about as long as this much padding.
 
@@ -69,3 +71,8 @@ def pools(items: Iterable[Item], size: Callable[[Item], int], budget: int) -> It
             pool, total = [], 0
     if pool:
         yield pool
+
+
+def text_pools(items: Iterable[Item], length: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """Some seconds' worth of texts at a time."""
+    return pools(items, lambda item: length(item) + _TEXT_COST, _POOL_CHARACTERS)

@@ -39,9 +39,12 @@ class Encoder(nn.Module):
         adapter: adapters.Adapter | None = None,
         tuning: Tuning = FROZEN,
         device: str | None = None,
+        precise: bool = False,
     ) -> None:
+        """A frozen encoder that is `precise` stays in float32."""
         super().__init__()
         self.device = choose_device(device)
+        self._dtype = torch.float32 if precise else fastest_dtype(self.device)
         self.spec, self.network, subwords = load_pretrained(spec, depths)
         self.tokeniser = Tokeniser(subwords, word_rule=spec.words)
         self.learns = tuning.kind != "frozen"
@@ -49,7 +52,7 @@ class Encoder(nn.Module):
         self.network.to(self.device)
         for weight in self.network.parameters():
             if not weight.requires_grad and (weight.ndim > 1 or not self.learns):
-                weight.data = weight.data.to(fastest_dtype(self.device))
+                weight.data = weight.data.to(self._dtype)
         if self.learns and self.device.type == "cpu":
             # There the fused kernel's backward pass takes three times as long as plain products.
             cast(Any, self.network).set_attn_implementation("eager")
@@ -57,6 +60,7 @@ class Encoder(nn.Module):
         self.width: int = config.hidden_size
         self._memory: dict[tuple[bytes, bytes], Tensor] | None = None
         self._first_position = _FIRST_POSITION.get(config.model_type)
+        self.is_like_bert = self._first_position is not None
 
     @property
     def adapter(self) -> adapters.Adapter:
@@ -99,7 +103,7 @@ class Encoder(nn.Module):
     def _encode(self, windows: Sequence[Window]) -> Iterator[dict[int, Encoded]]:
         lengths = [len(window.ids) for window in windows]
         budget = _BATCH_TOKENS.get(self.device.type, _BATCH_TOKENS["cpu"])
-        if self._first_position is None:
+        if not self.is_like_bert:
             batches = batches_by_length(lengths, budget)
         else:
             batches = pools(np.argsort(lengths, kind="stable")[::-1].tolist(), lengths.__getitem__, budget)
@@ -114,8 +118,7 @@ class Encoder(nn.Module):
     def _token_vectors(self, windows: Sequence[Window]) -> Tensor:
         """[tokens, layers, width] for the windows end to end."""
         lengths = np.array([len(window.ids) for window in windows])
-        packs = self._first_position is not None
-        layout = lay_out(lengths.tolist(), _row_count(lengths) if packs else len(windows))
+        layout = lay_out(lengths.tolist(), _row_count(lengths) if self.is_like_bert else len(windows))
         owners = layout.spread(np.repeat(np.arange(len(windows)), lengths), -1)
         inputs = {
             "input_ids": layout.spread(np.concatenate([window.ids for window in windows]), 0),
@@ -129,7 +132,7 @@ class Encoder(nn.Module):
             )
         tensors = {name: torch.from_numpy(array).to(self.device) for name, array in inputs.items()}
         if tensors["attention_mask"].is_floating_point():
-            tensors["attention_mask"] = tensors["attention_mask"].to(fastest_dtype(self.device))
+            tensors["attention_mask"] = tensors["attention_mask"].to(self._dtype)
         with mixed_precision(self.device, enabled=self.learns):
             states = self.network(**tensors, output_hidden_states=True).hidden_states
         cells = torch.from_numpy(layout.cells).to(self.device)

@@ -1,5 +1,6 @@
 """The device to run on, and the fastest number format that it has."""
 
+import os
 from contextlib import AbstractContextManager
 
 import torch
@@ -10,8 +11,10 @@ from handful.errors import HandfulError
 def choose_device(name: str | None) -> torch.device:
     """The named device; by default, CUDA where there is one."""
     if name in (None, "auto"):
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        name = "cuda" if torch.cuda.is_available() else "cpu"
     try:
+        if name == "cuda" and "LOCAL_RANK" in os.environ:  # Each process of `torchrun` takes its own.
+            name = f"cuda:{os.environ['LOCAL_RANK']}"
         return torch.zeros(1, device=name).device
     except (RuntimeError, AssertionError, ImportError):
         raise HandfulError(

@@ -54,6 +54,9 @@ class Tokeniser:
             previous_end = end
         return Tokenised(text, words, np.array(ids, np.int64), word_tokens)
 
+    def to_json(self) -> bytes:
+        return str(self._subwords.to_str()).encode()
+
     def _look_up(self, word: str, after_space: bool) -> Sequence[int]:
         ids = self._encode(" " * after_space + unicodedata.normalize("NFC", word))
         return ids[:MAX_WORD_TOKENS] or self._unreadable

@@ -16,9 +16,12 @@ def values(source: Source) -> Iterator[tuple[object, str]]:
     """JSON Lines are streamed. An array, or objects spread over lines, is read whole."""
     first = next((line.strip() for line in source.head_lines() if line.strip()), "")
     is_spread = first.startswith("[") or first.endswith((",", "{", "["))
-    for number, text in _pieces(source) if is_spread else source.lines():
-        if text.strip():
-            yield _parsed(text, source.at(number)), source.at(number)
+    for number, text in _pieces(source) if is_spread else source.lines(are_records=True):
+        try:
+            if text.strip():
+                yield _parsed(text, source.at(number)), source.at(number)
+        except HandfulError as error:
+            source.options.reject(error, text)
 
 
 def _parsed(text: str, origin: str) -> object:

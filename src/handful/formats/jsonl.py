@@ -24,18 +24,31 @@ _SHAPES = {
 
 
 def read(source: Source) -> Iterator[Document]:
-    with reporting(source.name) as losses:
-        for value, origin in json_values.values(source):
+    return documents(json_values.values(source), source.name, source.options)
+
+
+def documents(values: Iterable[tuple[object, str]], name: object, options: Options) -> Iterator[Document]:
+    """From records, each with its origin."""
+    with reporting(name) as losses:
+        for value, origin in values:
             try:
-                record = _as_our_record(value, source.options, losses)
-                document = record and records.to_document(record, origin, labels=source.options.labels)
-            except ValidationError as error:
-                raise HandfulError(_explained(error), where=origin) from None
-            except ValueError as error:
-                raise HandfulError(str(error), where=origin) from None
+                document = _to_document(value, origin, options, losses)
+            except HandfulError as error:
+                options.reject(error, json.dumps(value, ensure_ascii=False, default=str))
+                continue
             if document:
                 losses[_SUSPECT_OFFSETS] += sum(span.text != span.text.strip() for span in document.spans)
                 yield document
+
+
+def _to_document(value: object, origin: str, options: Options, losses: Losses) -> Document | None:
+    try:
+        record = _as_our_record(value, options, losses)
+        return records.to_document(record, origin, labels=options.labels) if record else None
+    except ValidationError as error:
+        raise HandfulError(_explained(error), where=origin) from None
+    except ValueError as error:
+        raise HandfulError(str(error), where=origin) from None
 
 
 def _as_our_record(value: object, options: Options, losses: Losses) -> Record | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from handful.document import UNLABELLED, Document
 from handful.errors import HandfulError
 from handful.formats import brat, conll, conllu, inline, table, text
 from handful.formats.discovery import extension, find_files, sibling
-from handful.formats.source import Options, Source, open_source
+from handful.formats.source import Options, SetAside, Source, open_source
 
 
 def _read_json(source: Source) -> Iterator[Document]:
@@ -27,7 +28,9 @@ READERS: dict[str, Callable[[Source], Iterator[Document]]] = {
     **dict.fromkeys(["csv", "tsv"], table.read),
     **dict.fromkeys(["jsonl", "json", "prodigy", "doccano", "tokens", "label-studio"], _read_json),
 }
+FORMATS = (*READERS, "parquet")
 _BY_EXTENSION = {
+    **dict.fromkeys([".parquet", ".pq"], "parquet"),
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
     **dict.fromkeys([".conll", ".bio", ".iob", ".iob2", ".bioes"], "conll"),
     ".conllu": "conllu",
@@ -45,21 +48,23 @@ def read(
     column: str | None = None,
     encoding: str | None = None,
     labels: bool = True,
+    set_aside: SetAside | None = None,
 ) -> Iterator[Document]:
     """Stream the documents in files, folders and stdin ("-").
 
     `column` names the text in a table or JSON record, or numbers the tag column of a CoNLL file.
     With `labels=False` the input is only text to tag: old labels are dropped, and markup stays text.
+    `set_aside` is given each error and its record, or `None` for the rest of a file, and reading goes on.
     """
     format = format and format.lower()
-    if format is not None and format not in READERS:
-        raise HandfulError(f"cannot read the format {format!r}; choose from {', '.join(READERS)}")
+    if format is not None and format not in FORMATS:
+        raise HandfulError(f"cannot read the format {format!r}; choose from {', '.join(FORMATS)}")
     try:
         "".encode(encoding or "utf-8")
     except (LookupError, ValueError):
         raise HandfulError(f"unknown encoding {encoding!r}; use a name such as utf-8 or cp1251") from None
     files = find_files(sources, wanted=lambda file: _is_wanted(file, format))
-    options = Options(column, encoding, labels)
+    options = Options(column, encoding, labels, set_aside)
     return (document for file, name in files.items() for document in _read_file(file, name, format, options))
 
 
@@ -74,21 +79,38 @@ def _is_brat(file: Path) -> bool:
 
 
 def _read_file(file: Path, name: str, format: str | None, options: Options) -> Iterator[Document]:
+    try:
+        with _opened(file, format, options) as (format, documents):
+            for number, document in enumerate(documents, 1):
+                if document.id is None:
+                    document = replace(
+                        document, id=name if format in ("brat", "text") else f"{name}:{number}"
+                    )
+                if not options.labels:
+                    extra = {key: value for key, value in document.extra.items() if key != brat.KEY}
+                    document = replace(document, spans=(), links=(), labelled=UNLABELLED, extra=extra)
+                yield document
+    except HandfulError as error:
+        options.reject(error)
+
+
+@contextmanager
+def _opened(file: Path, format: str | None, options: Options) -> Iterator[tuple[str, Iterator[Document]]]:
     if format is None and extension(file) in _MARKUP_EXTENSIONS:
         raise HandfulError(
             f"{extension(file)} files are not read; save it as .txt or .csv, or give the format "
             "(text keeps any markup, inline reads it as labels)",
             where=file,
         )
+    format = format or _BY_EXTENSION.get(extension(file))
+    if format == "parquet":
+        from handful.formats import parquet
+
+        yield format, parquet.read(file, options)
+        return
     with open_source(file, options) as source:
-        format = format or _BY_EXTENSION.get(extension(file)) or _format_by_content(source)
-        for number, document in enumerate(READERS[format](source), 1):
-            if document.id is None:
-                document = replace(document, id=name if format in ("brat", "text") else f"{name}:{number}")
-            if not options.labels:
-                extra = {key: value for key, value in document.extra.items() if key != brat.KEY}
-                document = replace(document, spans=(), links=(), labelled=UNLABELLED, extra=extra)
-            yield document
+        format = format or _format_by_content(source)
+        yield format, READERS[format](source)
 
 
 def _format_by_content(source: Source) -> str:

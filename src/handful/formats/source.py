@@ -7,7 +7,7 @@ import math
 import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import groupby
@@ -19,6 +19,7 @@ from handful.errors import HandfulError
 log = logging.getLogger(__name__)
 
 Line = tuple[int, str]
+SetAside = Callable[[HandfulError, str | None], None]  # Takes the reason, and the record if there is one.
 
 STDIN = Path("-")
 HEAD_BYTES = 1 << 20
@@ -34,6 +35,13 @@ class Options:
     column: str | None = None
     encoding: str | None = None
     labels: bool = True
+    set_aside: SetAside | None = None
+
+    def reject(self, error: HandfulError, record: str | None = None) -> None:
+        """Reading goes on if the caller sets bad records aside."""
+        if self.set_aside is None:
+            raise error from None
+        self.set_aside(error, record)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,13 +64,17 @@ class Source:
     def head_lines(self, limit: int = 5000) -> list[str]:
         return re.split(r"\r\n|\r|\n", self.head, maxsplit=limit)[:limit]
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self, *, are_records: bool = False) -> Iterator[Line]:
         """Numbered lines, each with the line break that it had."""
         for number, line in enumerate(self.stream, 1):
-            if found := _UNDECODED.search(line):
-                problem = "has a NUL byte" if found[0] == "\0" else f"is not {self.stream.encoding} text"
-                raise HandfulError(f"this line {problem}; {_REMEDY}", where=self.at(number))
-            yield number, line
+            if not (found := _UNDECODED.search(line)):
+                yield number, line
+                continue
+            problem = "has a NUL byte" if found[0] == "\0" else f"is not {self.stream.encoding} text"
+            error = HandfulError(f"this line {problem}; {_REMEDY}", where=self.at(number))
+            if not are_records:
+                raise error
+            self.options.reject(error, line)
 
     def blocks(self) -> Iterator[list[Line]]:
         """Runs of lines that are not blank, without their line breaks."""

@@ -35,11 +35,10 @@ def read(source: Source) -> Iterator[Document]:
         if not "".join(cells).strip() or cells == header:
             continue
         if "".join(cells[len(names) :]).strip() or wanted not in names[: len(cells)]:
-            raise HandfulError(
-                f"this row has {len(cells)} cells and the header has {len(names)}; "
-                f"complete it, and put quotes around any cell that holds {delimiter!r}",
-                where=origin,
-            )
+            problem = f"this row has {len(cells)} cells and the header has {len(names)}"
+            remedy = f"complete it, and put quotes around any cell that holds {delimiter!r}"
+            source.options.reject(HandfulError(f"{problem}; {remedy}", where=origin), delimiter.join(cells))
+            continue
         fields = {
             name or f"column {n}": cell
             for n, (name, cell) in enumerate(zip(names, cells, strict=False), 1)

@@ -33,14 +33,13 @@ class Progress:
     best: dict[str, Tensor] = field(default_factory=dict)  # The weights with the lowest dev loss.
 
 
-def write_curve(curve: Iterable[Point], file: Path) -> None:
-    with replacing(file) as draft:
-        draft.write_text("".join(json.dumps(point._asdict()) + "\n" for point in curve))
+def curve_lines(curve: Iterable[Point]) -> str:
+    return "".join(json.dumps(point._asdict()) + "\n" for point in curve)
 
 
 def remove_checkpoints(folder: Path) -> None:
     """Remove the folder, unless it holds something else."""
-    for suffix in ("safetensors", "jsonl"):
+    for suffix in ("safetensors", "jsonl", "journal"):
         for file in folder.glob(f"{'[0-9a-f]' * 16}.{suffix}"):
             file.unlink()
     folder.rmdir()
@@ -75,7 +74,8 @@ class Checkpoints:
                 save_file(
                     {k: v.contiguous() for k, v in tensors.items()}, draft, {"curve": json.dumps(state.curve)}
                 )
-            write_curve(state.curve, self._file.with_suffix(".jsonl"))
+            with replacing(self._file.with_suffix(".jsonl")) as draft:
+                draft.write_text(curve_lines(state.curve))
         except (OSError, SafetensorError) as error:
             raise HandfulError(
                 f"the checkpoint cannot be written: {error}", where=self._file.parent

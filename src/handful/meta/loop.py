@@ -3,8 +3,8 @@
 import logging
 import math
 import time
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from torch import Tensor, nn
 
 from handful.errors import HandfulError
 from handful.meta.checkpoints import Checkpoints, Point, Progress
+from handful.meta.team import Team
 from handful.progress import progress
 
 log = logging.getLogger(__name__)
@@ -30,6 +31,7 @@ class Schedule:
     rates: Mapping[str, float] = field(default_factory=dict)  # For weights whose names hold these words.
     anneal: bool = False  # Whether the rates warm up, then fall in a line to zero.
     max_norm: float | None = None  # Of the gradient.
+    batches: int | None = None  # In a step, shared among the processes. By default, one for each.
     evaluations: int = 10
     seed: int = 0
 
@@ -37,6 +39,7 @@ class Schedule:
 class Step(NamedTuple):
     number: int  # From 1.
     random: np.random.Generator
+    batch: int = 0  # How many were drawn before it, in all steps and processes.
 
 
 def train(
@@ -54,7 +57,10 @@ def train(
     A step's randomness depends on the seed and its number alone, so a killed run that is started again with
     the same `checkpoints` folder reaches the same result. `run` is whatever else sets it apart from other
     runs in that folder, such as its settings and a digest of its data.
+    Under `torchrun`, the processes share each step's batches, and all end with the same weights.
     """
+    team = Team.launched()
+    schedule = replace(schedule, batches=schedule.batches or team.size)
     weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
     rates = [next((r for key, r in schedule.rates.items() if key in name), schedule.rate) for name in weights]
     groups = {rate: [w for w, r in zip(weights.values(), rates, strict=True) if r == rate] for rate in rates}
@@ -63,6 +69,7 @@ def train(
     )
     saved = Checkpoints(checkpoints, (run, schedule), weights, optimiser)
     state = saved.resume()
+    team.join([*weights.values()], len(state.curve))
     evaluation_steps = {
         math.ceil(schedule.steps * (n + 1) / schedule.evaluations) for n in range(schedule.evaluations)
     }
@@ -70,16 +77,16 @@ def train(
     saved_at = time.monotonic()
     with progress("Training", schedule.steps, done=len(state.curve)) as advance, torch.random.fork_rng():
         for step in range(len(state.curve) + 1, schedule.steps + 1):
-            random = np.random.default_rng([schedule.seed, step])
-            torch.manual_seed(random.integers(2**63))
             for rate, group in zip(groups, optimiser.param_groups, strict=True):
                 group["lr"] = rate * (_annealed(step, schedule.steps) if schedule.anneal else 1)
             model.train()
-            state.curve.append(Point(step, _descend(loss(Step(step, random)), optimiser, schedule, step)))
+            value = _gradient(loss, [*weights.values()], schedule, step, team)
+            state.curve.append(Point(step, _descend(value, optimiser, schedule, step)))
             if step in evaluation_steps:
                 model.eval()
                 _evaluate(weights, dev_loss, state, schedule)
-            if step in evaluation_steps or time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+            is_due = step in evaluation_steps or time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS
+            if is_due and team.leads:
                 saved.save(state)
                 saved_at = time.monotonic()
             advance(1)
@@ -92,8 +99,21 @@ def _annealed(step: int, steps: int) -> float:
     return min(step / warm_up, (steps - step + 1) / (steps - warm_up + 1))
 
 
+def _gradient(
+    loss: Callable[[Step], Tensor], weights: Sequence[Tensor], schedule: Schedule, step: int, team: Team
+) -> Tensor:
+    """Give the weights the gradient of the step's mean loss, and return that loss."""
+    batches, total = schedule.batches or 1, weights[0].new_zeros(())
+    for batch in range(team.rank, batches, team.size):
+        random = np.random.default_rng([schedule.seed, step, batch])
+        torch.manual_seed(random.integers(2**63))
+        share = loss(Step(step, random, (step - 1) * batches + batch)) / batches
+        torch.autograd.backward(share)
+        total += share.detach()
+    return team.add_up(total, weights)
+
+
 def _descend(loss: Tensor, optimiser: torch.optim.Optimizer, schedule: Schedule, step: int) -> float:
-    torch.autograd.backward(loss)
     weights = [weight for group in optimiser.param_groups for weight in group["params"]]
     norm = nn.utils.get_total_norm([weight.grad for weight in weights if weight.grad is not None])
     if not (loss.isfinite() and norm.isfinite()):
@@ -127,4 +147,5 @@ def _evaluate(
             state.best = {name: weight.detach().clone() for name, weight in weights.items()}
         state.curve[-1] = state.curve[-1]._replace(dev_loss=value if math.isfinite(value) else None)
         summary += f", dev loss {value:.4f}"
-    log.info(summary)
+    if Team.launched().leads:
+        log.info(summary)

@@ -51,8 +51,9 @@ def _held_out(fit: QuickFit) -> Iterator[tuple[Passage, list[Mention]]]:
     for fold in np.unique(folds) if len(sizes) > 1 else ():
         solution = fit.problem.solve(ITERATIONS // 2, torch.from_numpy(np.repeat(folds != fold, sizes)))
         scores = np.split(fit.problem.scores(solution).cpu().numpy(), sizes.cumsum())
-        for index in np.flatnonzero(folds == fold).tolist():
-            passage, found = fit.passages[index], fit.head.mentions(scores[index])
+        held = np.flatnonzero(folds == fold).tolist()
+        for index, found in zip(held, fit.head.mentions([scores[index] for index in held]), strict=True):
+            passage = fit.passages[index]
             yield passage, [m for m in found if passage.known[m.start : m.stop, m.type].all()]
             seen += len(passage.mentions)
         if seen >= _ENOUGH_MENTIONS:

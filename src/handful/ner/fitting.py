@@ -11,6 +11,7 @@ from handful.document import Document, Labelled
 from handful.encoding.encoder import Encoder
 from handful.encoding.windows import Window
 from handful.errors import HandfulError
+from handful.ner.blueprint import sample_texts
 from handful.ner.estimate import Estimate, cross_validate
 from handful.ner.heads.head import Head
 from handful.ner.methods import maml
@@ -76,11 +77,12 @@ def fit(
             )
     if not all(torch.isfinite(weight).all() for weight in head.parameters()):
         raise HandfulError("fitting gave weights that are not finite; use fewer steps, or another start")
-    blueprint = start.blueprint
-    return Fitted(
-        Model.of(encoder, head.state_dict(), kind=blueprint.kind, labels=labels, recipe=blueprint.recipe),
-        expected.scores,
+    old = start.blueprint
+    texts = sample_texts(examples) or old.examples
+    model = Model.of(
+        encoder, head.state_dict(), kind=old.kind, labels=labels, recipe=old.recipe, examples=texts
     )
+    return Fitted(model, expected.scores)
 
 
 def prepare(

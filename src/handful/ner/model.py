@@ -1,35 +1,33 @@
-"""What is stored of a tagger or a start. A start is a model with no labels yet."""
+"""A tagger or a start, in PyTorch. A start is a model with no labels yet."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import torch
-from pydantic import BaseModel, ConfigDict
 from torch import Tensor, nn
 
 from handful import store
 from handful.encoding.encoder import FROZEN, Encoder
 from handful.encoding.spec import EncoderSpec, Tuning
 from handful.errors import HandfulError
-from handful.meta.checkpoints import Point, write_curve
+from handful.meta.checkpoints import Point, curve_lines
+from handful.ner.blueprint import TASK, Blueprint, StoredTagger
+from handful.ner.exported import is_exported
 from handful.ner.heads.binary import BinaryHead
 from handful.ner.heads.head import Head
 from handful.ner.heads.linear import LinearHead
 from handful.ner.heads.recurrent import RecurrentHead
-from handful.ner.recipe import SPREAD_DEPTHS, Recipe
+from handful.ner.links.linker import Linker
+from handful.ner.recipe import SPREAD_DEPTHS
+from handful.ner.runtime import Runtime
 
-HeadKind = Literal["linear", "recurrent", "binary"]
+log = logging.getLogger(__name__)
 
-
-class Blueprint(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    encoder: EncoderSpec
-    kind: HeadKind = "linear"
-    labels: tuple[str, ...] = ()
-    recipe: Recipe | None = None  # How its encoder, or its first weights, were trained.
+DEFAULT_START = "builtin:general"
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,7 @@ class Model:
     blueprint: Blueprint
     adapter: dict[str, Tensor] = field(default_factory=dict, repr=False)
     weights: dict[str, Tensor] = field(default_factory=dict, repr=False)  # The head's.
+    linker: Linker = field(default_factory=Linker)
     curve: tuple[Point, ...] = field(default=(), repr=False)  # Of the run that has just made it.
 
     @classmethod
@@ -48,40 +47,68 @@ class Model:
 
     @classmethod
     def load(cls, location: str | Path) -> "Model":
-        blueprint, arrays = store.load(location, "ner", Blueprint)
+        return cls.unpack(store.load(location, TASK, Blueprint))
+
+    @classmethod
+    def unpack(cls, stored: StoredTagger) -> "Model":
+        if is_exported(stored):
+            raise HandfulError("an exported model can only tag; use the one that it was made from")
 
         def part(prefix: str) -> dict[str, Tensor]:
             return {
                 k.removeprefix(prefix): torch.tensor(v)
-                for k, v in sorted(arrays.items())
+                for k, v in sorted(stored.arrays.items())
                 if k.startswith(prefix)
             }
 
-        return cls(blueprint, part("adapter/"), part("head/"))
+        return cls(
+            stored.settings,
+            part("adapter/"),
+            part("head/"),
+            Linker.unpack(stored.settings.links, stored.arrays),
+        )
 
-    def save(self, folder: str | Path) -> None:
+    def pack(self) -> StoredTagger:
         parts = {"adapter": self.adapter, "head": self.weights}
         arrays = {
             f"{part}/{k}": v.contiguous().numpy()
             for part, weights in parts.items()
             for k, v in weights.items()
         }
-        store.save(Path(folder), "ner", self.blueprint, arrays)
-        if self.curve:
-            write_curve(self.curve, Path(folder) / "loss.jsonl")
+        return store.Stored(TASK, self.blueprint, arrays | self.linker.arrays, curve=curve_lines(self.curve))
+
+    def save(self, folder: str | Path) -> None:
+        self.pack().save(Path(folder))
 
     def untrained(self) -> "Model":
         """The same model as it was before any training."""
-        return Model(self.blueprint.model_copy(update={"labels": ()}))
+        return Model(self.blueprint.model_copy(update={"labels": (), "links": {}}))
+
+    def with_linker(self, linker: Linker) -> "Model":
+        return replace(
+            self, blueprint=self.blueprint.model_copy(update={"links": linker.reaches}), linker=linker
+        )
 
     def with_curve(self, curve: Sequence[Point]) -> "Model":
         return replace(self, curve=tuple(curve))
 
-    def encoder(self, device: str | None, tuning: Tuning = FROZEN) -> Encoder:
+    def encoder(self, device: str | None, tuning: Tuning = FROZEN, *, precise: bool = False) -> Encoder:
         recipe = self.blueprint.recipe
         depths = recipe.depths if recipe else SPREAD_DEPTHS
         return Encoder(
-            self.blueprint.encoder, depths=depths, adapter=self.adapter, tuning=tuning, device=device
+            self.blueprint.encoder,
+            depths=depths,
+            adapter=self.adapter,
+            tuning=tuning,
+            device=device,
+            precise=precise,
+        )
+
+    def runtime(self, encoder: Encoder) -> Runtime:
+        """The reference, with which other runtimes must agree."""
+        head = self.head(encoder)
+        return Runtime(
+            self.blueprint, encoder.tokeniser, partial(head.scores, encoder), head.mentions, self.linker
         )
 
     def head(self, encoder: Encoder) -> Head:
@@ -103,3 +130,18 @@ class Model:
                 "the model is damaged: its weights do not fit its settings; fit it again"
             ) from None
         return head.to(encoder.device).eval()
+
+
+def open_start(start: str | Path | None, encoder: str | Path | None = None) -> Model:
+    """The named start, or for "none" the bare encoder."""
+    if start is None and encoder is not None:
+        log.warning("An encoder was named and a start was not, so no start is used")
+    elif start != "none":
+        model = Model.load(start or DEFAULT_START)
+        own = model.blueprint.encoder.name
+        if encoder is not None and own not in (str(encoder), str(Path(encoder).resolve())):
+            raise HandfulError(
+                f"the start was made for {own}, not {encoder}; leave out --encoder, or use --start none"
+            )
+        return model
+    return Model(Blueprint(encoder=EncoderSpec() if encoder is None else EncoderSpec(name=str(encoder))))

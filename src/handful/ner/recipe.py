@@ -9,6 +9,7 @@ from handful.errors import HandfulError
 from handful.words import WordRule
 
 THESIS_ENCODER = "google-bert/bert-base-uncased"
+STUDENT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SPREAD_DEPTHS = (0.5, 0.75, 0.92)  # A frozen encoder's last layer is given over to its pretraining task.
 
 
@@ -28,6 +29,8 @@ class Recipe(BaseModel):
     rank: int = Field(default=40, ge=1)
 
     steps: int = Field(ge=0)
+    batches: int | None = Field(default=None, ge=1)  # In a step. By default, one for each process.
+    batch_tokens: int = Field(default=512, ge=1)  # Of supervised training.
     rate: float = Field(default=1e-3, gt=0)  # Of the head.
     encoder_rate: float | None = Field(default=None, gt=0)
     seed: int = Field(default=0, ge=0)
@@ -116,6 +119,17 @@ _RECIPES = {
             rate=3e-3,
         ),
         Recipe(method="thorough", tune="lora", steps=0, rate=2e-3, encoder_rate=1e-4),
+        Recipe(
+            method="distil",
+            encoder=STUDENT_ENCODER,
+            depths=(0.67,),
+            max_tokens=256,
+            tune="top",
+            steps=0,
+            batch_tokens=2048,
+            rate=1e-2,
+            encoder_rate=3e-4,
+        ),
     )
 }
-META_METHODS = tuple(method for method in _RECIPES if method not in ("supervised", "thorough"))
+META_METHODS = tuple(method for method in _RECIPES if method not in ("supervised", "thorough", "distil"))

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from handful.document import Document
 from handful.encoding.encoder import Encoder
-from handful.errors import HandfulError
+from handful.errors import HandfulError, needs_extra
+from handful.meta.team import Team
 from handful.ner.corpus import split_documents
 from handful.ner.meta_training import meta_train
 from handful.ner.passages import labels_in
@@ -36,10 +37,10 @@ def search(
     Losses under different settings do not compare, so a trial is judged by word F1 on a part of each corpus
     that it has not seen, over the types that are not held out.
     """
-    try:
+    if Team.launched().size > 1:
+        raise HandfulError("a search runs in one process; start it without torchrun")
+    with needs_extra("search"):
         import optuna
-    except ImportError:
-        raise HandfulError('a search needs Optuna: run pip install ".[search]" in a checkout') from None
 
     splits = [split_documents(corpus, _JUDGING_SHARE, recipe.seed) for corpus in corpora]
     benches = [_bench(rest, part, recipe) for rest, part in splits]

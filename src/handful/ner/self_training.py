@@ -30,11 +30,11 @@ def self_train(
     first: LinearHead, encoded: Sequence[Encoded], refit: Callable[[list[Passage]], LinearHead]
 ) -> LinearHead:
     """The head that `refit` makes with the first one's guesses at the `encoded` text."""
-    guesses = [_mentions(first, each) for each in encoded]
+    guesses = _mentions(first, encoded)
     pairs = zip(encoded, guesses, strict=True)
     second = refit([_passage(each.window, own, first.scheme) for each, own in pairs])
     before = [log_odds(mention.score) for own in guesses for mention in own]
-    after = [log_odds(mention.score) for each in encoded for mention in _mentions(second, each)]
+    after = [log_odds(mention.score) for own in _mentions(second, encoded) for mention in own]
     if len(set(before)) > 1 and len(set(after)) > 1:
         # Its own guesses make a head far surer, not far better, so its scores get the old mean and spread.
         squeeze = pstdev(before) / pstdev(after)
@@ -43,8 +43,8 @@ def self_train(
     return second
 
 
-def _mentions(head: LinearHead, encoded: Encoded) -> list[Mention]:
-    return head.mentions(head([encoded]).cpu().numpy())
+def _mentions(head: LinearHead, encoded: Sequence[Encoded]) -> list[list[Mention]]:
+    return head.mentions([head([each]).cpu().numpy() for each in encoded])
 
 
 def _passage(window: Window, guesses: Sequence[Mention], scheme: Scheme) -> Passage:

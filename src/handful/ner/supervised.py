@@ -22,7 +22,6 @@ from handful.ner.model import Model
 from handful.ner.passages import Passage, allowed_tags, digest, labels_in
 from handful.ner.recipe import Recipe
 
-_BATCH_TOKENS = 512
 _DEV_SHARE = 0.05
 _DEV_TOKENS = 10_000
 _THOROUGH_EPOCHS = 6
@@ -49,7 +48,7 @@ def train_baseline(
     kept_back = Corpus.of(dev, encoder, labels=taught.labels)
     if not kept_back.passages:
         taught, kept_back = taught.split(_DEV_SHARE, recipe.seed)
-    curve = _Learner(encoder, head, taught.passages, recipe).run(kept_back.passages, checkpoints)
+    curve = Learner(encoder, head, taught.passages, recipe).run(kept_back.passages, checkpoints)
     return Model.of(
         encoder, head.state_dict(), kind="recurrent", labels=taught.labels, recipe=recipe
     ).with_curve(curve)
@@ -71,23 +70,26 @@ def fine_tune(
         encoder = fitted.encoder(device, recipe.tuning)
     head, (labels, passages) = fitted.head(encoder), prepare(fitted, encoder, examples)
     tokens = sum(len(passage.window.ids) for passage in passages)
-    usual = int(np.clip(_THOROUGH_EPOCHS * tokens / _BATCH_TOKENS, *_THOROUGH_STEPS))
-    learner = _Learner(encoder, head, passages, recipe.but(steps=usual if steps is None else steps))
+    usual = int(np.clip(_THOROUGH_EPOCHS * tokens / recipe.batch_tokens, *_THOROUGH_STEPS))
+    learner = Learner(encoder, head, passages, recipe.but(steps=usual if steps is None else steps))
     before = {weight: weight.detach().clone() for weight in learner.parameters() if weight.requires_grad}
     curve = learner.run((), checkpoints)
     if tokens <= _FEW_TOKENS:
         # Half-way back keeps what the start knew and few examples do not show (Wortsman et al. 2022).
         for weight, old in before.items():
             weight.data.lerp_(old, 0.5)
-    model = Model.of(encoder, head.state_dict(), labels=labels, recipe=fitted.blueprint.recipe)
+    first = fitted.blueprint
+    model = Model.of(encoder, head.state_dict(), labels=labels, recipe=first.recipe, examples=first.examples)
     return model.with_curve(curve)
 
 
-class _Learner(nn.Module):
+class Learner(nn.Module):
     def __init__(self, encoder: Encoder, head: Head, passages: Sequence[Passage], recipe: Recipe) -> None:
         super().__init__()
         self.encoder, self.head, self._passages, self._recipe = encoder, head, passages, recipe
-        self._steps_in_epoch = math.ceil(sum(len(passage.window.ids) for passage in passages) / _BATCH_TOKENS)
+        self._steps_in_epoch = math.ceil(
+            sum(len(passage.window.ids) for passage in passages) / recipe.batch_tokens
+        )
         self._steps_in_epoch = min(self._steps_in_epoch, len(passages))
         self._batches = lru_cache(maxsize=1)(self._deal)
 
@@ -115,7 +117,7 @@ class _Learner(nn.Module):
         ]
 
     def _loss(self, step: Step) -> Tensor:
-        epoch, place = divmod(step.number - 1, self._steps_in_epoch)
+        epoch, place = divmod(step.batch, self._steps_in_epoch)
         return tag_loss(*self._scores(self._batches(epoch)[place])).mean()
 
     def _error_rate(self, passages: Sequence[Passage]) -> float:

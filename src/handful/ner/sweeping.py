@@ -19,7 +19,6 @@ from handful.ner.model import Model
 from handful.ner.passages import labels_in
 from handful.ner.passages import log as passages_log
 from handful.ner.sentences import sentences
-from handful.ner.streaming import tag_documents
 from handful.progress import counted
 from handful.reports.scores import Evaluation, Score, Scores, evaluate
 from handful.reports.sweeps import Sweep, Transfer, Trial
@@ -160,7 +159,7 @@ class Bench:
 
     def _evaluate(self, model: Model, encoder: Encoder, types: Sequence[str]) -> Evaluation:
         gold = [with_only(document, types) for document in self._test]
-        return evaluate(gold, tag_documents(gold, encoder, model.head(encoder), model.blueprint.labels))
+        return evaluate(gold, model.runtime(encoder).tag(gold))
 
 
 def with_only(document: Document, types: Sequence[str]) -> Document:

@@ -1,39 +1,44 @@
-"""The tagger, as users hold it."""
+"""The tagger, as users hold it. PyTorch is imported only by the work that needs it."""
 
 import logging
-import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
-from handful.document import Document
-from handful.encoding.encoder import Encoder
-from handful.encoding.spec import EncoderSpec
+from handful import store
+from handful.document import Document, Link
+from handful.encoding.batching import pools
 from handful.errors import HandfulError
-from handful.formats import inline, read
-from handful.ner.fitting import fit
-from handful.ner.model import Blueprint, Model
-from handful.ner.passages import labels_in
-from handful.ner.self_training import first_windows
-from handful.ner.streaming import tag_documents
-from handful.ner.supervised import fine_tune
-from handful.reports.scores import Evaluation, Score, evaluate
+from handful.ner.blueprint import TASK, Blueprint, StoredTagger
+from handful.ner.choosing import Chooser, RuntimeName
+from handful.ner.links.linker import Linker
+from handful.ner.runtime import with_found
+from handful.ner.sources import Sources, documents_in, texts_in
+from handful.progress import counted
+from handful.running import Job
+
+if TYPE_CHECKING:
+    from handful.reports.scores import Evaluation, Score
 
 log = logging.getLogger(__name__)
 
-DEFAULT_START = "builtin:general"
-
-Source = str | Path | Document
-Sources = Source | Iterable[Source]
+_ONE_PROCESS = Job()
+_DISTILLED_CHARACTERS = 20_000_000
 
 
 class Tagger:
     """Finds the spans of its `labels` in text. Make one with `fit` or `load`."""
 
-    def __init__(self, model: Model, encoder: Encoder, estimate: dict[str, Score] | None = None) -> None:
-        self._model, self._encoder, self._head = model, encoder, model.head(encoder)
-        self.labels = model.blueprint.labels
-        self.estimate = estimate or {}  # After a fit, the cross-validated scores of each type that has them.
+    def __init__(
+        self, stored: StoredTagger, *, device: str | None = None, runtime: RuntimeName = "auto"
+    ) -> None:
+        self._stored, self._device, self._chooser = stored, device, Chooser(stored, device, runtime)
+        self._linker = Linker.unpack(stored.settings.links, stored.arrays)
+        self.link_labels = tuple(stored.settings.links)
+        self.labels = stored.settings.labels
+        self.estimate: dict[str, Score] = {}  # After a fit, the cross-validated scores of each type.
 
     @classmethod
     def fit(
@@ -53,11 +58,18 @@ class Tagger:
 
         `steps` are those of a thorough fit, or of adapting a start of the MAML family.
         """
+        from handful.ner.fitting import fit
+        from handful.ner.links.fitting import fit_linker
+        from handful.ner.model import open_start
+        from handful.ner.passages import labels_in
+        from handful.ner.self_training import first_windows
+        from handful.ner.supervised import fine_tune
+
         if effort not in ("quick", "thorough"):
             raise HandfulError(f"there is no effort {effort!r}; choose quick or thorough")
-        documents, first = list(_documents(examples, labels=True)), open_start(start, encoder)
+        documents, first = list(documents_in(examples, labels=True)), open_start(start, encoder)
         labels_in(documents, required=not first.blueprint.labels)
-        raw = _documents(unlabelled, labels=False)
+        raw = documents_in(unlabelled, labels=False)
         if (effort == "thorough" or unlabelled) and first.blueprint.kind != "linear":
             raise HandfulError(
                 "--effort thorough and --unlabelled need a built-in start, a ridge start or none"
@@ -72,79 +84,85 @@ class Tagger:
             estimate=True,
             rough=effort == "thorough",
         )
+        if effort == "thorough":
+            folder = Path(checkpoints) if checkpoints else None
+            model = fine_tune(model, documents, steps=steps, seed=seed, checkpoints=folder, device=device)
+        model = model.with_linker(fit_linker(documents, first.linker))
+        tagger = cls(model.pack(), device=device)
+        tagger.estimate = estimate
         if effort == "quick":
-            return cls(model, frozen, estimate)
-        folder = Path(checkpoints) if checkpoints else None
-        model = fine_tune(model, documents, steps=steps, seed=seed, checkpoints=folder, device=device)
-        return cls(model, model.encoder(device), estimate)
+            tagger._chooser.plain.runtime = model.runtime(frozen)
+        return tagger
 
     @classmethod
-    def load(cls, location: str | Path, *, device: str | None = None) -> Self:
+    def load(cls, location: str | Path, *, device: str | None = None, runtime: RuntimeName = "auto") -> Self:
         """From a folder, `builtin:chemistry` or a Hugging Face repository."""
-        model = Model.load(location)
-        if not model.blueprint.labels:
+        stored = store.load(location, TASK, Blueprint)
+        if not stored.settings.labels:
             raise HandfulError(
                 "this is a start, which has no types yet; fit it to examples with --start", where=location
             )
-        return cls(model, model.encoder(device))
+        return cls(stored, device=device, runtime=runtime)
 
     def save(self, folder: str | Path) -> None:
-        self._model.save(folder)
+        self._stored.save(Path(folder))
+
+    def export(self, folder: str | Path, *, int8: bool = True) -> None:
+        """Save as ONNX, with all that it needs: in int8 if that agrees with PyTorch, or else in float32."""
+        from handful.ner.exporting import DisagreementError, export
+
+        store.check_target(Path(folder))
+        try:
+            exported = export(self._stored, int8=int8)
+        except DisagreementError as error:
+            if not int8:
+                raise
+            log.warning("Exporting in float32, as int8 cannot be used: %s", error)
+            exported = export(self._stored, int8=False)
+        exported.save(Path(folder))
+
+    def distil(
+        self,
+        texts: Sources,
+        *,
+        encoder: str | Path | None = None,
+        steps: int | None = None,
+        seed: int = 0,
+        checkpoints: str | Path | None = None,
+    ) -> Self:
+        """A small, fast tagger that has learned from this one's spans in the texts, files or documents."""
+        from handful.ner.distilling import distil
+        from handful.ner.recipe import Recipe
+
+        own = {} if encoder is None else {"encoder": str(encoder), "depths": (1,)}
+        recipe, folder = (
+            Recipe.of("distil", steps=steps, seed=seed, **own),
+            Path(checkpoints) if checkpoints else None,
+        )
+        raw = next(pools(documents_in(texts, labels=False), lambda d: len(d.text), _DISTILLED_CHARACTERS), [])
+        job = Job(journal=folder and folder / f"{self._stored.digest[:16]}.journal")
+        taught = list(counted("Tagging", self.predict(raw, job), len(raw)))
+        student = distil(self._stored.settings, taught, recipe, checkpoints=folder, device=self._device)
+        return type(self)(student.with_linker(self._linker).pack(), device=self._device)
 
     def __call__(self, text: str | Document) -> Document:
         return next(self.predict([text]))
 
-    def predict(self, texts: Sources) -> Iterator[Document]:
+    def predict(self, texts: Sources, job: Job = _ONE_PROCESS) -> Iterator[Document]:
         """Tag a stream in batches. Here a string is always text, and only a `Path` is read."""
-        documents = (
-            document
-            for source in _each(texts)
-            for document in (
-                [Document(source)] if isinstance(source, str) else _documents(source, labels=False)
-            )
-        )
-        return tag_documents(documents, self._encoder, self._head, self.labels)
+        finder, documents = self._chooser.choose(texts_in(texts))
+        yield from starmap(with_found, job.run(finder, documents))
 
-    def evaluate(self, gold: Sources) -> Evaluation:
-        documents = list(_documents(gold, labels=True))
+    def link(self, documents: Sources) -> Iterator[Document]:
+        """Find the links between spans that are given."""
+        for document in documents_in(documents, labels=True):
+            arrows = self._linker(
+                document.text, [(span.start, span.end, span.label) for span in document.spans]
+            )
+            yield replace(document, links=tuple(starmap(Link, arrows)))
+
+    def evaluate(self, gold: Sources) -> "Evaluation":
+        from handful.reports.scores import evaluate
+
+        documents = list(documents_in(gold, labels=True))
         return evaluate(documents, self.predict(documents))
-
-
-def open_start(start: str | Path | None, encoder: str | Path | None = None) -> Model:
-    """The named start, or for "none" the bare encoder."""
-    if start is None and encoder is not None:
-        log.warning("An encoder was named and a start was not, so no start is used")
-    elif start != "none":
-        model = Model.load(start or DEFAULT_START)
-        own = model.blueprint.encoder.name
-        if encoder is not None and own not in (str(encoder), str(Path(encoder).resolve())):
-            raise HandfulError(
-                f"the start was made for {own}, not {encoder}; leave out --encoder, or use --start none"
-            )
-        return model
-    return Model(Blueprint(encoder=EncoderSpec() if encoder is None else EncoderSpec(name=str(encoder))))
-
-
-def _each(sources: Sources) -> Iterable[Source]:
-    return [sources] if isinstance(sources, Source) else sources
-
-
-def _documents(sources: Sources, *, labels: bool) -> Iterator[Document]:
-    for source in _each(sources):
-        if isinstance(source, Document):
-            yield source
-        elif isinstance(source, Path) or (isinstance(source, str) and _names_a_file(source)):
-            yield from read(source, labels=labels)
-        elif isinstance(source, str):
-            yield inline.parse(source) if labels else Document(source)
-        else:
-            raise HandfulError(
-                f"expected text, a path or a Document, not {type(source).__name__}: {source!r:.60}"
-            )
-
-
-def _names_a_file(text: str) -> bool:
-    """One word with an extension is taken for a path, so that a mistyped one is reported and not learned."""
-    if "</" in text or text.strip() in ("", ".", ".."):
-        return False
-    return os.path.exists(text) or (len(text.split()) == 1 and Path(text).suffix[1:].isalpha())  # noqa: PTH110

@@ -77,7 +77,7 @@ def run_thesis(
         checkpoints=checkpoints,
         device=device,
     )
-    evaluation = Tagger(model, model.encoder(device)).evaluate(test)
+    evaluation = Tagger(model.pack(), device=device).evaluate(test)
     write_json(evaluation.to_json(), output / "baseline.json")
     yield "\nsupervised baseline\n"
     yield scores_table(evaluation)

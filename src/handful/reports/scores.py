@@ -1,4 +1,4 @@
-"""Precision, recall and F1 of predicted spans, matched exactly, by overlap, and word by word."""
+"""Precision, recall and F1 of spans, matched exactly, by overlap, and word by word, and of links."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -56,6 +56,7 @@ class Evaluation:
     documents: int
     unscored_gold: int
     unscored_predicted: int
+    links: Scores | None = None  # If the gold has any.
 
     def to_json(self) -> dict[str, Any]:
         overall = self.exact.micro
@@ -67,7 +68,7 @@ def evaluate(gold: Iterable[Document], predicted: Iterable[Document]) -> Evaluat
     gold = list(gold)
     if all(() in (document.labelled.types, document.labelled.ranges) for document in gold):
         raise HandfulError("the gold has no labelled document; give documents whose spans are labelled")
-    exact, overlap, word = _Tally(), _Tally(), _Tally()
+    exact, overlap, word, links = _Tally(), _Tally(), _Tally(), _Tally()
     unscored_gold = unscored_predicted = 0
     for truth, guess in pair_documents(gold, list(predicted)):
         wanted, unscored = judged_spans(truth, truth.labelled)
@@ -77,6 +78,7 @@ def evaluate(gold: Iterable[Document], predicted: Iterable[Document]) -> Evaluat
         exact.compare(*({(span.label, span.ranges) for span in spans} for spans in (wanted, found)))
         word.compare(_labelled_words(truth.text, wanted), _labelled_words(truth.text, found))
         overlap.correct += (span.label for span, _ in match_overlapping(wanted, found))
+        links.compare(_links_between(truth, wanted), _links_between(guess, found))
     overlap.gold, overlap.predicted = exact.gold, exact.predicted
     labels = sorted({*exact.gold, *exact.predicted})
     return Evaluation(
@@ -86,7 +88,15 @@ def evaluate(gold: Iterable[Document], predicted: Iterable[Document]) -> Evaluat
         documents=len(gold),
         unscored_gold=unscored_gold,
         unscored_predicted=unscored_predicted,
+        links=links.scores(sorted({*links.gold, *links.predicted})) if links.gold else None,
     )
+
+
+def _links_between(document: Document, spans: Collection[Span]) -> set[tuple[str, Any]]:
+    """A link is right when its label is, and both its ends exactly are."""
+    judged, ends = {(s.label, s.ranges) for s in spans}, [(s.label, s.ranges) for s in document.spans]
+    links = ((link.label, (ends[link.source], ends[link.target])) for link in document.links)
+    return {link for link in links if judged.issuperset(link[1])}
 
 
 def _labelled_words(text: str, spans: Collection[Span]) -> set[tuple[str, int]]:

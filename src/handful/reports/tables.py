@@ -27,14 +27,18 @@ def percent(fraction: float) -> str:
     return f"{100 * fraction:.1f}"
 
 
-def score_rows(evaluation: Evaluation) -> tuple[list[Row], list[Row]]:
-    """The rows of the types, then the rows of the averages, with a cell for each of `COLUMNS`."""
+def score_rows(evaluation: Evaluation) -> list[list[Row]]:
+    """The rows of the types, of the averages and of any links, with a cell for each of `COLUMNS`."""
     exact, overlap, word = evaluation.exact, evaluation.overlap, evaluation.word
     types = [(name, _cells(exact.types[name], overlap.types[name], word.types[name])) for name in exact.types]
-    return types, [
+    averages = [
         ("micro average", _cells(exact.micro, overlap.micro, word.micro)),
         ("macro average", _cells(exact.macro, overlap.macro, word.macro, counted=False)),
     ]
+    if not (links := evaluation.links):
+        return [types, averages]
+    arrows = [(f"→ {name}", _cells(score)) for name, score in links.types.items()]
+    return [types, averages, [*arrows, ("all links", _cells(links.micro))]]
 
 
 def scores_caption(evaluation: Evaluation) -> str:
@@ -82,7 +86,9 @@ def plain_table(names: list[str], numbers: list[str]) -> Table:
     return table
 
 
-def _cells(exact: Score, overlap: Score, word: Score, *, counted: bool = True) -> list[str]:
+def _cells(
+    exact: Score, overlap: Score | None = None, word: Score | None = None, *, counted: bool = True
+) -> list[str]:
     fractions = map(percent, (exact.precision, exact.recall, exact.f1))
     counts = (f"{count:,}" if counted else "" for count in (exact.correct, exact.gold, exact.predicted))
-    return [*fractions, *counts, percent(overlap.f1), percent(word.f1)]
+    return [*fractions, *counts, *(percent(looser.f1) if looser else "" for looser in (overlap, word))]

@@ -18,7 +18,7 @@ def calibrated(probability: float, slope: float, shift: float) -> float:
     return 1 / (1 + math.exp(-slope * log_odds(probability) - shift))
 
 
-def best_shift(outcomes: Sequence[tuple[float, bool]]) -> float:
+def best_shift(outcomes: Sequence[tuple[float, float]]) -> float:
     """The likeliest shift, given some mentions' scores and whether they were right. Few move it little."""
 
     def gradient(shift: float) -> float:

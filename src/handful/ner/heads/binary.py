@@ -41,17 +41,21 @@ class BinaryHead(Head):
         )
         return scores[:, core_words(encoded), 0].T
 
-    def mentions(self, scores: Scores) -> list[Mention]:
-        """Each word takes its likeliest type above one half, and runs of one type are joined."""
-        best = scores.max(axis=1)
-        chances = (1 + np.tanh(best / 2)) / 2
-        mentions, start = [], 0
-        for kind, run in groupby(np.where(best > 0, scores.argmax(axis=1), -1).tolist()):
-            stop = start + len(list(run))
-            if kind >= 0:
-                mentions.append(Mention(start, stop, kind, float(chances[start:stop].mean())))
-            start = stop
-        return mentions
+    def mentions(self, texts: Sequence[Scores]) -> list[list[Mention]]:
+        return [_joined_runs(scores) for scores in texts]
+
+
+def _joined_runs(scores: Scores) -> list[Mention]:
+    """Each word takes its likeliest type above one half, and runs of one type are joined."""
+    best = scores.max(axis=1)
+    chances = (1 + np.tanh(best / 2)) / 2
+    mentions, start = [], 0
+    for kind, run in groupby(np.where(best > 0, scores.argmax(axis=1), -1).tolist()):
+        stop = start + len(list(run))
+        if kind >= 0:
+            mentions.append(Mention(start, stop, kind, float(chances[start:stop].mean())))
+        start = stop
+    return mentions
 
 
 class _Linear(nn.Module):

@@ -20,7 +20,7 @@ class Features:
 
     values: Tensor  # [words, size]
     joined: Tensor  # [words - 1, 1]: 1 where a word and the next are in the same window
-    core: Tensor  # [words]: whether the word is tagged here, or only context
+    core: Tensor | slice  # [words]: whether the word is tagged here, or only context
 
     def from_before(self, rows: Tensor) -> Tensor:
         """Each word's row becomes that of the word before it, or zeros."""
@@ -53,10 +53,12 @@ class Scaling(nn.Module):
         scaling.spread = (variance + 0.1 * variance.median(dim=1, keepdim=True).values + 1e-4) ** 0.25
         return scaling
 
-    def forward(self, encoded: Sequence[Encoded]) -> Features:
-        vectors, shapes = _stacked(encoded)
+    def values(self, vectors: Tensor, shapes: Tensor) -> Tensor:
         units = nn.functional.normalize((vectors - self.mean) / self.spread, dim=2).flatten(1)
-        values = torch.cat([units / len(self.mean) ** 0.5, _SHAPE_WEIGHT * (shapes - self.shape_mean)], dim=1)
+        return torch.cat([units / len(self.mean) ** 0.5, _SHAPE_WEIGHT * (shapes - self.shape_mean)], dim=1)
+
+    def forward(self, encoded: Sequence[Encoded]) -> Features:
+        values = self.values(*_stacked(encoded))
         joined = values.new_ones(len(values), 1)
         joined[np.cumsum([len(each.vectors) for each in encoded]) - 1] = 0
         return Features(values, joined[:-1], core_words(encoded))

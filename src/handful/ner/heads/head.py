@@ -1,12 +1,18 @@
 """What every head does."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+import numpy as np
+import torch
 from torch import Tensor, nn
 
-from handful.encoding.encoder import Encoded
+from handful.encoding.batching import pools
+from handful.encoding.encoder import Encoded, Encoder
+from handful.encoding.windows import Window
 from handful.tagging.decoding import Scores, decode
 from handful.tagging.scheme import Mention
+
+_SORTED_TOKENS = 50_000  # Windows are batched by length within so many.
 
 
 class Head(nn.Module):
@@ -14,6 +20,16 @@ class Head(nn.Module):
         """[words, outputs] scores for the cores of these windows, end to end."""
         raise NotImplementedError
 
-    def mentions(self, scores: Scores) -> list[Mention]:
-        """The mentions in a whole text."""
-        return decode(scores)
+    def mentions(self, texts: Sequence[Scores]) -> list[list[Mention]]:
+        """The mentions in each of some whole texts."""
+        return decode(texts)
+
+    @torch.no_grad()
+    def scores(self, encoder: Encoder, windows: Sequence[Window]) -> Iterator[Scores]:
+        """For each window. Only these are kept, which are some forty times smaller than its vectors."""
+        for pool in pools(windows, lambda window: len(window.ids), _SORTED_TOKENS):
+            done: dict[int, Scores] = {}
+            for batch in encoder.batches(pool):
+                ends = np.cumsum([pool[index].core.stop - pool[index].core.start for index in batch])
+                done |= zip(batch, np.split(self([*batch.values()]).cpu().numpy(), ends[:-1]), strict=True)
+            yield from map(done.pop, range(len(pool)))

@@ -7,10 +7,9 @@ from torch import Tensor, nn
 
 from handful.encoding.encoder import Encoded
 from handful.ner.heads.factors import SHARED, TAPS, convolve
-from handful.ner.heads.features import Scaling, feature_size
+from handful.ner.heads.features import Features, Scaling, feature_size
 from handful.ner.heads.head import Head
-from handful.tagging.calibration import calibrated
-from handful.tagging.decoding import Scores, decode
+from handful.tagging.decoding import Decoder, Scores
 from handful.tagging.scheme import Mention, Scheme
 
 
@@ -33,7 +32,17 @@ class LinearHead(Head):
     def forward(self, encoded: Sequence[Encoded]) -> Tensor:
         return convolve(self.scaling(encoded), self.weight) + self.bias
 
-    def mentions(self, scores: Scores) -> list[Mention]:
-        slope, shift = self.calibration.tolist()
-        found = decode(scores + self.lean.cpu().numpy())
-        return [mention._replace(score=calibrated(mention.score, slope, shift)) for mention in found]
+    def mentions(self, texts: Sequence[Scores]) -> list[list[Mention]]:
+        return Decoder(self.lean.cpu().numpy(), self.calibration.tolist())(texts)
+
+
+class WindowScorer(nn.Module):
+    """A head on all the words of one window, in tensors alone, so that it can be exported."""
+
+    def __init__(self, head: LinearHead) -> None:
+        super().__init__()
+        self.head = head
+
+    def forward(self, vectors: Tensor, shapes: Tensor) -> Tensor:
+        values = self.head.scaling.values(vectors, shapes)
+        return convolve(Features(values, values.new_ones(()), slice(None)), self.head.weight) + self.head.bias

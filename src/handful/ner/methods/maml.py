@@ -57,6 +57,7 @@ class MamlLearner(nn.Module):
             steps=recipe.steps,
             rate=recipe.rate,
             rates={"log_rates": 0.03, **recipe.encoder_rates},
+            batches=recipe.batches,
             evaluations=5,
             seed=recipe.seed,
         )

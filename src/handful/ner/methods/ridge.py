@@ -41,6 +41,7 @@ class RidgeLearner(nn.Module):
             anneal=True,
             max_norm=1,
             evaluations=1 + recipe.steps // 500,
+            batches=recipe.batches,
             seed=recipe.seed,
         )
         size = feature_size(len(encoder.spec.layers), encoder.width)

@@ -1,0 +1,46 @@
+"""What a tagger's manifest says. Reading it needs no PyTorch."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from handful.document import Document
+from handful.encoding.batching import pools
+from handful.encoding.spec import EncoderSpec
+from handful.ner.links.features import Reach
+from handful.ner.recipe import Recipe
+from handful.store import Stored
+
+TASK = "ner"
+
+_SAMPLE_CHARACTERS = 6000
+_EXAMPLE_CHARACTERS = 1500
+
+
+class Blueprint(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    encoder: EncoderSpec
+    kind: Literal["linear", "recurrent", "binary"] = "linear"
+    labels: tuple[str, ...] = ()
+    links: dict[str, Reach] = {}
+    recipe: Recipe | None = None  # How its encoder, or its first weights, were trained.
+    examples: tuple[str, ...] = ()  # Texts on which a faster runtime must agree with PyTorch.
+
+
+StoredTagger = Stored[Blueprint]
+
+
+def sample_texts(examples: Sequence[Document]) -> tuple[str, ...]:
+    """A few seconds' reading, from all parts of the examples that have spans."""
+    texts = [
+        example.text[max(0, example.spans[0].start - _EXAMPLE_CHARACTERS // 2) :][:_EXAMPLE_CHARACTERS]
+        for example in examples
+        if example.spans
+    ]
+    spread = texts[:: 1 + sum(map(len, texts)) // (2 * _SAMPLE_CHARACTERS)]
+    # JSON has no form for half of a character.
+    return tuple(
+        text.encode(errors="replace").decode() for text in next(pools(spread, len, _SAMPLE_CHARACTERS), ())
+    )

@@ -1,0 +1,82 @@
+"""Distillation (Hinton et al. 2015): a small encoder learns all of its weights from a tagger's spans."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from handful.document import Document
+from handful.encoding.encoder import Encoder
+from handful.errors import HandfulError
+from handful.ner.blueprint import Blueprint, sample_texts
+from handful.ner.corpus import split_documents
+from handful.ner.heads.features import Scaling
+from handful.ner.heads.linear import LinearHead
+from handful.ner.model import Model
+from handful.ner.passages import cut_passages
+from handful.ner.recipe import Recipe
+from handful.ner.supervised import Learner
+from handful.reports.scores import evaluate
+from handful.tagging.calibration import best_shift
+
+log = logging.getLogger(__name__)
+
+_EPOCHS = 8
+_STEPS = (300, 6000)
+_KEPT_BACK = 0.02
+_SCALING_WINDOWS = 64
+_CALIBRATION_SLOPE = 0.6
+_ENOUGH_WORDS = 100_000
+
+
+def distil(
+    teacher: Blueprint,
+    taught: Sequence[Document],
+    recipe: Recipe,
+    *,
+    checkpoints: Path | None = None,
+    device: str | None = None,
+) -> Model:
+    """A student of the documents that the teacher has tagged. A recipe of 0 steps takes the usual number."""
+    if not any(document.spans for document in taught):
+        raise HandfulError("the tagger finds nothing in this text; give text like that which it is to tag")
+    learned, kept_back = split_documents(taught, _KEPT_BACK, recipe.seed)
+    spec = recipe.spec.model_copy(update={"words": teacher.encoder.words})
+    encoder = Encoder(spec, depths=recipe.depths, tuning=recipe.tuning, device=device)
+    passages = cut_passages(learned, teacher.labels, encoder)
+    if (words := sum(len(passage.tags) for passage in passages)) < _ENOUGH_WORDS:
+        log.warning(
+            "The text has %d words. A student needs some %d to come near its teacher", words, _ENOUGH_WORDS
+        )
+    head = LinearHead(len(encoder.spec.layers), encoder.width, len(teacher.labels)).to(encoder.device)
+    with torch.no_grad():
+        sample = passages[:: 1 + len(passages) // _SCALING_WINDOWS]
+        head.scaling = Scaling.of(encoder([passage.window for passage in sample]))
+    tokens = sum(len(passage.window.ids) for passage in passages)
+    recipe = recipe.but(steps=recipe.steps or int(np.clip(_EPOCHS * tokens / recipe.batch_tokens, *_STEPS)))
+    curve = Learner(encoder, head, passages, recipe).run((), checkpoints)
+
+    def student() -> Model:
+        examples = teacher.examples or sample_texts(taught)
+        return Model.of(encoder, head.state_dict(), labels=teacher.labels, recipe=recipe, examples=examples)
+
+    head.calibration[0] = _CALIBRATION_SLOPE
+    if any(document.spans for document in kept_back):
+        found = list(student().runtime(encoder).tag(kept_back))
+        head.calibration[1] = _shift_towards(kept_back, found)
+        agreement = 100 * evaluate(kept_back, found).exact.micro.f1
+        log.info(
+            "On %d texts kept back, the student agrees with its teacher at F1 %.1f", len(found), agreement
+        )
+    return student().with_curve(curve)
+
+
+def _shift_towards(teachers: Sequence[Document], students: Sequence[Document]) -> float:
+    """A student's span is as likely to be right as its teacher says."""
+    outcomes = []
+    for wanted, found in zip(teachers, students, strict=True):
+        chances = {(span.start, span.end, span.label): span.score for span in wanted.spans}
+        outcomes += [(s.score or 0, chances.get((s.start, s.end, s.label)) or 0) for s in found.spans]
+    return best_shift(outcomes)

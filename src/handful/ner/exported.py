@@ -1,0 +1,31 @@
+"""A tagger as an ONNX graph and a tokenizer. Running one needs no PyTorch and no network."""
+
+from tokenizers import Tokenizer
+
+from handful.encoding.tokeniser import Tokeniser
+from handful.ner.blueprint import StoredTagger
+from handful.ner.links.linker import Linker
+from handful.ner.runtime import Runtime
+from handful.tagging.decoding import Decoder
+
+GRAPH, TOKENIZER = "model.onnx", "tokenizer.json"
+DECODER = ("head/lean", "head/calibration")
+
+
+def is_exported(tagger: StoredTagger) -> bool:
+    return GRAPH in tagger.files
+
+
+def open_exported(tagger: StoredTagger) -> Runtime:
+    from handful.encoding.session import Session
+
+    lean, calibration = (tagger.arrays[name] for name in DECODER)
+    subwords = Tokenizer.from_buffer(tagger.files[TOKENIZER])
+    tokeniser = Tokeniser(subwords, word_rule=tagger.settings.encoder.words)
+    return Runtime(
+        tagger.settings,
+        tokeniser,
+        Session(tagger.files[GRAPH]),
+        Decoder(lean, calibration.tolist()),
+        Linker.unpack(tagger.settings.links, tagger.arrays),
+    )

@@ -1,0 +1,98 @@
+"""Shards on Ray Data. Only texts and results travel, so the workers need no access to the files."""
+
+import json
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+from unittest.mock import patch
+
+from handful.errors import HandfulError, needs_extra
+from handful.running.job import Predictor
+
+_WAVE = 64  # Shards for each worker in one dataset, which bounds what the driver holds.
+_RETRIES = 3
+
+
+def predict_on_ray(
+    predictor: Predictor[Any], shards: Iterator[list[str]], workers: int | None, address: str | None
+) -> Iterator[list[Any]]:
+    """The results of each shard, in order. The shard of a worker that dies goes to another."""
+    with _connected(workers, address) as ray:
+        cpus, gpus = (int(ray.cluster_resources().get(kind, 0)) for kind in ("CPU", "GPU"))
+        gpus *= predictor.uses_gpu
+        workers = min(workers or gpus or cpus, cpus) or 1
+        shared = ray.put(predictor)
+        while wave := [{"texts": json.dumps(shard)} for shard in islice(shards, _WAVE * workers)]:
+            dataset = ray.data.from_items(wave, override_num_blocks=len(wave)).map(
+                _Worker,
+                fn_constructor_args=[shared],
+                compute=ray.data.ActorPoolStrategy(
+                    size=min(workers, len(wave)), max_tasks_in_flight_per_actor=2
+                ),
+                num_cpus=1,
+                num_gpus=gpus and 1 / -(-workers // gpus),
+                max_task_retries=_RETRIES,
+            )
+            for row in dataset.iter_rows():
+                if row["error"]:
+                    raise HandfulError(row["error"])
+                yield json.loads(row["results"])
+
+
+class _Worker:
+    def __init__(self, predictor: Any) -> None:
+        import ray
+
+        self._predictor: Predictor[Any] = ray.get(predictor)
+
+    def __call__(self, row: dict[str, str]) -> dict[str, str]:
+        try:
+            return {"results": json.dumps([*self._predictor(json.loads(row["texts"]))]), "error": ""}
+        except HandfulError as error:
+            return {"results": "", "error": str(error)}
+
+
+@contextmanager
+def _connected(workers: int | None, address: str | None) -> Iterator[Any]:
+    """Ray, joined or started. A program that has started it itself keeps its own."""
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    with needs_extra("ray"):
+        import ray.data
+
+    is_ours = not ray.is_initialized()
+    quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
+    try:
+        if is_ours and address:
+            ray.init(address, **quiet)
+        elif is_ours:
+            with local_only():
+                ray.init("local", num_cpus=workers, resources={"TPU": 0}, include_dashboard=False, **quiet)
+        context = ray.data.DataContext.get_current()
+        context.execution_options.preserve_order = True
+        context.enable_progress_bars = context.print_on_execution_start = False
+        logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+        yield ray
+    except (ConnectionError, ray.exceptions.RayError) as error:
+        reason = str(error).strip().splitlines()[-1]
+        raise HandfulError(f"Ray failed ({reason}); check the cluster, and run this again to go on") from None
+    finally:
+        if is_ours:
+            ray.shutdown()
+
+
+@contextmanager
+def local_only() -> Iterator[None]:
+    """A Ray that starts in this block listens on loopback and calls nobody.
+
+    Even with no dashboard and no usage reports, Ray's API server asks three clouds' metadata services where
+    it runs. No option stops that, and nothing here needs the server, so it is not started.
+    """
+    with (
+        patch.dict(os.environ, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_USAGE_STATS_ENABLED="0"),
+        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
+        patch("ray._private.node.Node.start_api_server"),
+    ):
+        yield
