@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from handful.encoding import adapter as adapters
 from handful.encoding.batching import batches_by_length, lay_out, pools, runs
 from handful.encoding.loading import load_pretrained
+from handful.encoding.memory import Memory
 from handful.encoding.precision import choose_device, fastest_dtype, mixed_precision
 from handful.encoding.spec import EncoderSpec, Tuning
 from handful.encoding.tokeniser import Tokenised, Tokeniser
@@ -58,7 +59,7 @@ class Encoder(nn.Module):
             cast(Any, self.network).set_attn_implementation("eager")
         config: Any = self.network.config
         self.width: int = config.hidden_size
-        self._memory: dict[tuple[bytes, bytes], Tensor] | None = None
+        self._memory: Memory | None = None
         self._first_position = _FIRST_POSITION.get(config.model_type)
         self.is_like_bert = self._first_position is not None
 
@@ -86,18 +87,18 @@ class Encoder(nn.Module):
         if self._memory is None:
             return self._encode(windows)
         keys = [(window.ids.tobytes(), window.word_tokens.tobytes()) for window in windows]
-        new = {key: window for key, window in zip(keys, windows, strict=True) if key not in self._memory}
+        known = self._memory.recall(keys)
+        new = {key: window for key, window in zip(keys, windows, strict=True) if key not in known}
         new_keys = list(new)
         for batch in self._encode(list(new.values())):
-            self._memory |= {new_keys[index]: encoded.vectors for index, encoded in batch.items()}
+            known |= self._memory.keep({new_keys[index]: encoded.vectors for index, encoded in batch.items()})
         groups = pools(range(len(windows)), lambda index: len(windows[index].ids), _RECALLED_TOKENS)
-        memory = self._memory
-        return ({index: Encoded(windows[index], memory[keys[index]]) for index in group} for group in groups)
+        return ({index: Encoded(windows[index], known[keys[index]]) for index in group} for group in groups)
 
-    def remember(self) -> Self:
+    def remember(self, max_bytes: int | None = None) -> Self:
         """Keep the vectors of every window from now on, for work that reads the same text many times."""
         if not self.learns and self._memory is None:
-            self._memory = {}
+            self._memory = Memory(max_bytes)
         return self
 
     def _encode(self, windows: Sequence[Window]) -> Iterator[dict[int, Encoded]]:

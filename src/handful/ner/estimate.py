@@ -1,7 +1,7 @@
 """How good a tagger is likely to be, judged by cross-validation on its own examples."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,13 +22,13 @@ class Estimate(NamedTuple):
     shift: float  # What the log odds of the spans' scores lack on this task.
 
 
-def cross_validate(fit: QuickFit, labels: Sequence[str]) -> Estimate:
+def cross_validate(fit: QuickFit, labels: Sequence[str], pause: Callable[[], None] | None = None) -> Estimate:
     scheme = fit.head.scheme
     holders = Counter(kind for passage in fit.passages for kind in set(passage.mentions))
     lonely = [kind for kind, count in holders.items() if count == 1]
     correct, gold, predicted = Counter[int](), Counter[int](), Counter[int]()
     outcomes = []
-    for passage, found in _held_out(fit):
+    for passage, found in _held_out(fit, pause):
         wanted = {mention[:3] for mention in scheme.mentions_in(passage.tags)}
         gold.update(kind for *_, kind in wanted)
         # Held out, a lonely type's words cannot be got right, which says nothing of the whole fit.
@@ -44,12 +44,13 @@ def cross_validate(fit: QuickFit, labels: Sequence[str]) -> Estimate:
     return Estimate(scores, best_shift(outcomes))
 
 
-def _held_out(fit: QuickFit) -> Iterator[tuple[Passage, list[Mention]]]:
+def _held_out(fit: QuickFit, pause: Callable[[], None] | None) -> Iterator[tuple[Passage, list[Mention]]]:
     """Passages, each with what a fit on others finds in its labelled part."""
     sizes = np.array([len(passage.tags) for passage in fit.passages])
     folds, seen = np.arange(len(sizes)) % _FOLDS, 0
     for fold in np.unique(folds) if len(sizes) > 1 else ():
-        solution = fit.problem.solve(ITERATIONS // 2, torch.from_numpy(np.repeat(folds != fold, sizes)))
+        used = torch.from_numpy(np.repeat(folds != fold, sizes))
+        solution = fit.problem.solve(ITERATIONS // 2, used, pause)
         scores = np.split(fit.problem.scores(solution).cpu().numpy(), sizes.cumsum())
         held = np.flatnonzero(folds == fold).tolist()
         for index, found in zip(held, fit.head.mentions([scores[index] for index in held]), strict=True):

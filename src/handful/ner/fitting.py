@@ -1,7 +1,7 @@
 """From a start and some examples to a tagger's model."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -40,10 +40,12 @@ def fit(
     unlabelled: Sequence[Window] = (),
     estimate: bool = False,
     rough: bool = False,
+    hasty: bool = False,
 ) -> Fitted:
     """Adapt the start's head. The encoder, which is the start's, is not changed.
 
     A `rough` fit, which training will take further, reads only a sample of a large corpus.
+    A `hasty` one, for which a person is waiting, takes half the steps in the fastest number format.
     """
     if start.blueprint.kind == "recurrent":
         raise HandfulError(
@@ -65,7 +67,7 @@ def fit(
     if start.blueprint.kind == "binary":
         head = maml.adapt(start, encoder, labels, passages, encoded, steps)
     else:
-        quick = QuickFit(start, encoder, labels, passages, encoded)
+        quick = QuickFit(start, encoder, labels, passages, encoded, hasty=hasty)
         expected = cross_validate(quick, labels) if estimate else expected
         head = quick.solve()
         head.calibration[1] += expected.shift
@@ -83,6 +85,17 @@ def fit(
         encoder, head.state_dict(), kind=old.kind, labels=labels, recipe=old.recipe, examples=texts
     )
     return Fitted(model, expected.scores)
+
+
+def hasty_estimate(
+    start: Model, encoder: Encoder, examples: Sequence[Document], pause: Callable[[], None]
+) -> dict[str, Score]:
+    """The estimate apart from the fit. `pause` is called often, and may wait for more urgent work."""
+    labels, passages = prepare(start, encoder, examples)
+    encoded = encoder([passage.window for passage in passages])
+    pause()
+    quick = QuickFit(start, encoder, labels, passages, encoded, hasty=True)
+    return cross_validate(quick, labels, pause).scores
 
 
 def prepare(

@@ -72,8 +72,10 @@ class QuickFit:
         passages: Sequence[Passage],
         encoded: Sequence[Encoded],
         habits: Habits | None = None,
+        *,
+        hasty: bool = False,
     ) -> None:
-        self.passages = passages
+        self.passages, self._iterations = passages, ITERATIONS // 2 if hasty else ITERATIONS
         self.habits = habits or (META_TRAINED if start.weights else PLAIN)
         self.head = LinearHead(len(encoder.spec.layers), encoder.width, len(labels)).to(encoder.device)
         self.head.requires_grad_(False)
@@ -95,10 +97,10 @@ class QuickFit:
         if isinstance(old, LinearHead):
             _inherit(self.head, labels, old, start.blueprint.labels, features, tags)
         prior = convolve(features, self.head.weight) + self.head.bias
-        self.problem = Problem(features, passages, prior, movable, self.habits.beliefs)
+        self.problem = Problem(features, passages, prior, movable, self.habits.beliefs, hasty=hasty)
 
     def solve(self) -> LinearHead:
-        weight, bias = self.problem.changes(self.problem.solve(ITERATIONS))
+        weight, bias = self.problem.changes(self.problem.solve(self._iterations))
         self.head.weight.add_(weight)
         self.head.bias.add_(bias)
         return self.head

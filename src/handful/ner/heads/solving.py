@@ -1,12 +1,13 @@
 """Fitting a linear head: logistic regression by L-BFGS, held near what the start already knows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from handful.encoding.precision import fastest_dtype
 from handful.ner.heads.factors import SHARED, TAPS, convolve, membership, tag_loss
 from handful.ner.heads.features import Features
 from handful.ner.passages import Passage, allowed_tags, tags_of
@@ -37,8 +38,13 @@ class Problem:
         prior: Tensor,
         movable: Tensor,
         beliefs: Beliefs,
+        *,
+        hasty: bool = False,
     ) -> None:
-        """`prior` [words, tags] holds the start's scores, and only the `movable` [tags] depart from them."""
+        """`prior` [words, tags] holds the start's scores, and only the `movable` [tags] depart from them.
+
+        A `hasty` problem does its large products in the fastest number format.
+        """
         self._prior, self._beliefs = prior, beliefs
         self._allowed, tags = allowed_tags(passages, prior.device), tags_of(passages, prior.device)
         self._weights = prior.new_tensor(
@@ -50,7 +56,8 @@ class Problem:
             gram = features.values @ features.values.T
             self._root = torch.linalg.cholesky(gram + 1e-4 * torch.eye(len(gram), device=gram.device))
             features = replace(features, values=self._root)
-        self._features = features
+        dtype = fastest_dtype(prior.device) if hasty else features.values.dtype
+        self._features = replace(features, values=features.values.to(dtype))
 
         type_count = prior.shape[1] // 4
         self._types = torch.from_numpy(Scheme(type_count).types).to(tags.device)[tags]
@@ -60,8 +67,10 @@ class Problem:
         gains = prior.new_tensor([*beliefs.shared, *[1.0] * type_count])
         self._gains = gains * prior.new_tensor([reach, [1.0] * len(reach), reach])  # [taps, factors]
 
-    def solve(self, iterations: int, used: Tensor | None = None) -> list[Tensor]:
-        """The solution for the `used` [words]; by default, for all."""
+    def solve(
+        self, iterations: int, used: Tensor | None = None, pause: Callable[[], None] | None = None
+    ) -> list[Tensor]:
+        """The solution for the `used` [words]; by default, for all. `pause` is called before each step."""
         size, (factors, tags) = self._features.values.shape[1], self._factors.shape
         shapes = (size, TAPS, factors), (size, tags), (factors,)
         solution = [self._prior.new_zeros(shape, requires_grad=True) for shape in shapes]
@@ -73,6 +82,8 @@ class Problem:
         )
 
         def objective() -> Tensor:
+            if pause:
+                pause()
             optimiser.zero_grad()
             norm = torch.stack([part.square().sum() for part in solution]).sum()
             loss = weights @ tag_loss(self.scores(solution), self._allowed) + self._beliefs.penalty / 2 * norm
@@ -85,8 +96,9 @@ class Problem:
     def scores(self, solution: list[Tensor]) -> Tensor:
         """[words, tags]"""
         factors, own, bias = self._scaled(solution)
-        by_tag = (self._features.values @ own)[self._features.core]
-        return self._prior + (convolve(self._features, factors) + bias) @ self._factors + by_tag
+        values = self._features.values
+        by_tag = (values @ own.to(values))[self._features.core]
+        return self._prior + (convolve(self._features, factors.to(values)) + bias) @ self._factors + by_tag
 
     def changes(self, solution: list[Tensor]) -> tuple[Tensor, Tensor]:
         """What to add to the head's weight [size, taps, tags] and bias [tags]."""
