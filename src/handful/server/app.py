@@ -1,0 +1,70 @@
+"""The parts put together."""
+
+import asyncio
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from handful.errors import HandfulError
+from handful.ner.tagger import Tagger
+from handful.server.guards import MAX_BYTES, Access, Guard
+from handful.server.labelling import result_routes, text_routes, type_routes
+from handful.server.learner import Learner
+from handful.server.loading import TooLargeError
+from handful.server.predicting import predicting_routes
+from handful.server.workspace import ConflictError, MissingError, Workspace
+
+_PAGE = Path(__file__).with_name("page")
+_STATUSES = {MissingError: 404, ConflictError: 409, TooLargeError: 413}
+
+
+def make_app(workspace: Workspace, learner: Learner, tagger: Tagger | None, access: Access) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        learner.begin()
+        yield
+        await asyncio.to_thread(learner.end)
+
+    if tagger:
+        tagger("Ready.")  # A model that cannot run stops the command, and fails no request.
+    app = FastAPI(
+        title="Handful",
+        version=version("handful"),
+        description=f"A request may have up to {MAX_BYTES:,} bytes.",
+        docs_url=None,  # These two pages would load scripts from another host.
+        redoc_url=None,
+        lifespan=lifespan,
+    )
+    app.add_middleware(Guard, access=access)
+    app.include_router(predicting_routes(tagger.predict if tagger else learner.tag))
+    for routes in (text_routes, type_routes, result_routes):
+        app.include_router(routes(workspace, learner))
+    mimetypes.add_type("text/javascript", ".js")  # The registry of Windows may say otherwise.
+    app.mount("/page", StaticFiles(directory=_PAGE))
+
+    @app.get("/", include_in_schema=False)
+    def page() -> FileResponse:
+        return FileResponse(_PAGE / "index.html")
+
+    @app.exception_handler(HandfulError)
+    def refuse(_: Request, error: HandfulError) -> JSONResponse:
+        return _refusal(_STATUSES.get(type(error), 400), str(error))
+
+    @app.exception_handler(RequestValidationError)
+    def explain(_: Request, error: RequestValidationError) -> JSONResponse:
+        first = error.errors()[0]
+        where, what = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
+        return _refusal(422, f"{where}: {what} (requests are application/json, as /openapi.json describes)")
+
+    return app
+
+
+def _refusal(status: int, detail: str) -> JSONResponse:
+    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status)

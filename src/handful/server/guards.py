@@ -1,0 +1,141 @@
+"""Who may ask, and for how much."""
+
+import re
+import secrets
+import socket
+from collections.abc import Iterable
+from dataclasses import dataclass
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from typing import Self
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from handful.errors import HandfulError
+
+MAX_BYTES = 16_000_000
+TOO_LARGE = f"the limit is {MAX_BYTES // 10**6} MB; send less at a time, or name files to `handful serve`"
+
+_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d+)?")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+@dataclass(frozen=True)
+class Access:
+    names: frozenset[str] = frozenset({"localhost"})
+    token: str | None = None
+    is_local: bool = True
+
+    @classmethod
+    def of(cls, host: str, token: str | None, names: Iterable[str] = ()) -> Self:
+        address = _address(host)
+        is_local = address.is_loopback if address else host == "localhost"
+        if not (is_local or token):
+            raise HandfulError(f"others could reach {host!r}; add --token SECRET, or leave out --host")
+        if token and not re.fullmatch(r"[\w.~+/=-]+", token, re.ASCII):
+            raise HandfulError("the token must fit in a header; use only letters, digits and . _ ~ + / = -")
+        own = () if is_local else (host, socket.gethostname())
+        return cls(frozenset(map(str.lower, ("localhost", *own, *names))), token or None, is_local)
+
+    def knows(self, host_header: str) -> bool:
+        """Another site can point its own name at this server, but an address cannot be its name."""
+        if not (match := _HOST.fullmatch(host_header.lower())):
+            return False
+        name = match[1] or match[2]
+        address = _address(name)
+        return name in self.names or (address is not None and (address.is_loopback or not self.is_local))
+
+    def accepts(self, token: str) -> bool:
+        return not self.token or secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
+
+
+class Guard:
+    """Middleware. Only a request that passes reaches the app, and then with the whole of its body."""
+
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app, self._access = app, access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        request, body = Request(scope, receive), bytearray()
+        if answer := self._check_sender(request) or self._check_token(request) or _check_body(request):
+            return await answer(scope, receive, send_with_headers)
+        try:
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > MAX_BYTES:
+                    return await _refusal(413, TOO_LARGE)(scope, receive, send_with_headers)
+        except ClientDisconnect:
+            return None
+        unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        return await self._app(scope, replay, send_with_headers)
+
+    def _check_sender(self, request: Request) -> Response | None:
+        headers, host = request.headers, request.headers.get("host", "")
+        if not self._access.knows(host):
+            return _refusal(400, f"this server is not {host!r}; use its address, or give it --allow-host")
+        is_visit = _asks_for_page(request) and headers.get("sec-fetch-dest") == "document"
+        is_foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not is_visit
+        if is_foreign or headers.get("origin") not in (None, f"http://{host}", f"https://{host}"):
+            return _refusal(403, "requests from other sites are refused; open this server's own page")
+        return None
+
+    def _check_token(self, request: Request) -> Response | None:
+        if not self._access.token:
+            return None
+        cookie = f"handful-{request.scope['server'][1]}"  # A browser shares cookies between ports.
+        if _asks_for_page(request) and self._access.accepts(request.query_params.get("token", "")):
+            welcome = RedirectResponse("/", 303)
+            welcome.set_cookie(cookie, self._access.token, httponly=True, samesite="strict")
+            return welcome
+        bearer = request.headers.get("authorization", "").rpartition(" ")[2]
+        if self._access.accepts(bearer or request.cookies.get(cookie, "")):
+            return None
+        refusal = _refusal(
+            401, "this needs the token; send `Authorization: Bearer TOKEN`, or open /?token=TOKEN"
+        )
+        refusal.headers["WWW-Authenticate"] = "Bearer"
+        return refusal
+
+
+def _asks_for_page(request: Request) -> bool:
+    return request.method == "GET" and request.scope["path"] == "/"
+
+
+def _check_body(request: Request) -> Response | None:
+    if int(request.headers.get("content-length", 0)) > MAX_BYTES:
+        return _refusal(413, TOO_LARGE)
+    if request.headers.get("content-encoding", "identity") != "identity":
+        return _refusal(415, "compressed requests are not read; leave out Content-Encoding")
+    return None
+
+
+def _refusal(status: int, detail: str) -> Response:
+    return JSONResponse({"detail": detail}, status)
+
+
+def _address(name: str) -> IPv4Address | IPv6Address | None:
+    try:
+        return ip_address(name)
+    except ValueError:
+        return None

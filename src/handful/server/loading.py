@@ -1,0 +1,95 @@
+"""Files, uploads and pasted text as examples of a size that a person can label."""
+
+import gzip
+import io
+import os
+import re
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+from handful.document import UNLABELLED, Document
+from handful.errors import HandfulError
+from handful.formats import read
+from handful.formats.discovery import extension
+from handful.server.entry import is_labelled
+from handful.server.guards import MAX_BYTES, TOO_LARGE
+
+Split = Literal["paragraphs", "lines", "none"]
+
+MAX_CHARACTERS = 50_000
+_BREAKS = {
+    "paragraphs": re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]\s*"),
+    "lines": re.compile(r"[\r\n]+"),
+}
+
+
+class TooLargeError(HandfulError):
+    """More than a request may bring."""
+
+
+def read_texts(sources: Sequence[str | Path], split: Split, **options: str | None) -> list[Document]:
+    if not sources:
+        return []
+    format, column, encoding = map(options.get, ("format", "column", "encoding"))
+    return [
+        piece
+        for document in read(*sources, format=format, column=column, encoding=encoding)
+        for piece in _examples(document, split if _is_plain(document, format) else "none")
+    ]
+
+
+def read_uploads(files: Mapping[str, bytes], split: Split, column: str | None) -> list[Document]:
+    """They are read side by side in a folder, as a brat pair must be."""
+    _check_unpacked_size(files.values())
+    with TemporaryDirectory() as folder:
+        for name, content in files.items():
+            if extension(Path(name)) in (".parquet", ".pq"):  # Its size says nothing of what it holds.
+                raise HandfulError("Parquet is not uploaded; name the file to `handful serve`", where=name)
+            try:
+                Path(folder, name).write_bytes(content)
+            except OSError as error:
+                raise HandfulError(f"cannot be read ({error.strerror}); rename it", where=name) from None
+        try:
+            return read_texts([Path(folder, name) for name in files], split, column=column)
+        except HandfulError as error:
+            raise HandfulError(str(error).replace(folder + os.sep, "")) from None
+
+
+def read_pasted(text: str, split: Split) -> list[Document]:
+    """Markup here is text."""
+    return list(_examples(Document(text, labelled=UNLABELLED), split))
+
+
+def _is_plain(document: Document, format: str | None) -> bool:
+    file = Path((document.origin or "").rpartition(":")[0])
+    is_text_file = format == "text" if format else extension(file) in ("", ".txt", ".text", ".md")
+    return is_text_file and not is_labelled(document)
+
+
+def _examples(document: Document, split: Split) -> Iterator[Document]:
+    texts = [document.text] if split == "none" else map(str.strip, _BREAKS[split].split(document.text))
+    pieces = [text for text in texts if text.strip()]
+    for number, text in enumerate(pieces, 1):
+        if len(text) > MAX_CHARACTERS:
+            raise document.error(
+                f"a text has {len(text):,} characters, and the workbench takes {MAX_CHARACTERS:,}; "
+                "cut it into paragraphs or lines"
+            )
+        is_part = len(pieces) > 1 and document.id is not None
+        yield replace(document, text=text, id=f"{document.id}#{number}" if is_part else document.id)
+
+
+def _check_unpacked_size(contents: Iterable[bytes]) -> None:
+    size = 0
+    for content in contents:
+        # Most files are not gzip, and the reader reports those that are damaged.
+        with suppress(EOFError, zlib.error, gzip.BadGzipFile), gzip.open(io.BytesIO(content)) as unpacked:
+            while size <= MAX_BYTES and (chunk := unpacked.read1(1 << 16)):
+                size += len(chunk)
+        if size > MAX_BYTES:
+            raise TooLargeError(f"unpacked, this is too large: {TOO_LARGE}")

@@ -1,0 +1,65 @@
+import { $ } from "./dom.js";
+import { act, actHere, editor, leave, undo } from "./editor.js";
+import { edgeOfRun, mark, select, selectNeighbourSpan, selection } from "./selection.js";
+import { selectedText, wordElements } from "./sheet.js";
+import { keyOf, types } from "./types.js";
+
+/** The nearest word on the next line up or down. */
+function wordAcross(word, direction) {
+  const box = (index) => wordElements[index].getBoundingClientRect();
+  const from = box(word);
+  const distance = (index) => Math.abs(box(index).left - from.left);
+  const isLevel = (index, other) => Math.abs(box(index).top - other.top) < from.height / 2;
+  while (wordElements[word + direction] && isLevel(word, from)) word += direction;
+  const line = box(word);
+  for (let next = word; wordElements[next] && isLevel(next, line); next += direction) {
+    if (distance(next) < distance(word)) word = next;
+  }
+  return word;
+}
+
+function moveFocus({ key, shiftKey, ctrlKey, altKey }) {
+  const last = editor.sheet.words.length - 1;
+  if (last < 0) return;
+  const direction = ["ArrowLeft", "ArrowUp"].includes(key) ? -1 : 1;
+  let word = Math.max(0, Math.min(last, (selection.focus ?? -1) + direction));
+  if (key === "Home" || key === "End") word = key === "Home" ? 0 : last;
+  else if (selection.focus !== null && /Up|Down/.test(key)) word = wordAcross(selection.focus, direction);
+  else if ((ctrlKey || altKey) && (shiftKey || direction < 0)) word = edgeOfRun(word, direction);
+  else if ((ctrlKey || altKey) && word > 0) word = Math.min(last, edgeOfRun(selection.focus, 1) + 1);
+  select(shiftKey ? (selection.anchor ?? word) : word, word);
+}
+
+function actionFor(event) {
+  const { key, shiftKey } = event;
+  if (/^(Arrow|Home$|End$)/.test(key)) return () => moveFocus(event);
+  if (event.ctrlKey || event.metaKey || event.altKey) return null;
+  if (key === "Enter") return () => event.repeat || leave(shiftKey ? "skipped" : "finished");
+  if (key === "Escape") return () => select(null);
+  if (key === "Delete" || key === "Backspace") return () => mark(null);
+  if (key === "," || key === ".") return () => selectNeighbourSpan(key === "," ? -1 : 1);
+  const type = types.find(({ name }) => keyOf(name) === key.toLowerCase());
+  return type && (() => mark(type.name));
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.target.matches("input") && event.key === "Escape" && !$("dialog[open]")) $("#text").focus();
+  if ($("dialog[open]") || event.target.matches("input")) return;
+  if (event.key === "Enter" && event.target.matches("button")) return;
+  const shortcut = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase();
+  const action = actionFor(event);
+  if (shortcut === "z") act(undo);
+  else if (shortcut === "c" && selectedText() && navigator.clipboard) navigator.clipboard.writeText(selectedText());
+  else if (action) {
+    actHere(async () => {
+      await action();
+      wordElements[selection.focus]?.scrollIntoView({ block: "nearest" });
+    });
+  } else return;
+  event.preventDefault();
+});
+
+// After a click, Enter finishes the text, and does not press the same button again.
+document.addEventListener("click", ({ target, detail }) => {
+  if (detail && target.closest("button") && !$("dialog[open]")) $("#text").focus({ preventScroll: true });
+});

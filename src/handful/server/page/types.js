@@ -1,0 +1,37 @@
+// The list of types.
+
+import { $, make } from "./dom.js";
+import { actHere } from "./editor.js";
+import { mark } from "./selection.js";
+
+const KEYS = "1234567890qwertyuiopasdfghjklzxcvbnm";
+
+export let types = [];
+
+export const keyOf = (label) => KEYS[types.findIndex(({ name }) => name === label)] ?? "";
+export const hueOf = (label) => types.find(({ name }) => name === label)?.number ?? 0;
+
+/** Says whether the names have changed. */
+export function drawTypes(newest, onChange) {
+  if (JSON.stringify(newest) === JSON.stringify(types)) return false;
+  const names = (list) => JSON.stringify(list.map(({ name }) => name));
+  const areNew = names(newest) !== names(types);
+  types = newest;
+  $("#types").replaceChildren(...types.map((type) => row(type, onChange)));
+  return areNew;
+}
+
+function row(type, onChange) {
+  const { name, number, mentions, f1 } = type;
+  const pick = make(
+    "button",
+    { className: "pick", title: name, onclick: () => actHere(() => mark(name)) },
+    make("kbd", {}, keyOf(name)),
+    make("bdi", {}, name),
+    make("span", { className: "muted" }, `${mentions} · ${f1 === null ? "–" : Math.round(100 * f1)}`),
+  );
+  const ariaLabel = `Rename or remove ${name}`;
+  const change = make("button", { className: "change", ariaLabel, title: ariaLabel }, "⋯");
+  change.onclick = () => onChange(type);
+  return make("li", { hue: number }, pick, change);
+}

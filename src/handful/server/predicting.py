@@ -1,0 +1,78 @@
+"""POST /predict."""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, Self
+
+from fastapi import APIRouter
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from handful.document import Document
+from handful.formats import records
+from handful.formats.losses import Losses
+from handful.server.batching import Batcher
+from handful.server.loading import TooLargeError
+
+MAX_TEXTS = 1000
+MAX_CHARACTERS = 1_000_000
+_BATCH_CHARACTERS = 20_000
+
+Text = Annotated[str, Field(min_length=0)]  # With any constraint, pydantic refuses half a character.
+
+
+class Question(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    text: Text | None = None
+    texts: list[Text] | None = None
+
+    @model_validator(mode="after")
+    def _has_one(self) -> Self:
+        if (self.text is None) == (self.texts is None):
+            raise ValueError('send either {"text": "..."} or {"texts": ["...", "..."]}')
+        return self
+
+
+class FoundSpan(BaseModel):
+    """Offsets count Unicode code points, and the end is exclusive."""
+
+    start: int
+    end: int
+    label: str
+    text: str
+    score: float
+
+
+class FoundLink(BaseModel):
+    """Its ends are indexes into the spans."""
+
+    source: int = Field(alias="from")
+    target: int = Field(alias="to")
+    label: str
+    score: float | None = None
+
+
+class Tagged(BaseModel):
+    text: str
+    spans: list[FoundSpan]
+    links: list[FoundLink] = []
+
+
+def predicting_routes(tag: Callable[[list[str]], Iterable[Document]]) -> APIRouter:
+    def to_records(texts: list[str]) -> list[dict[str, Any]]:
+        return [records.from_document(document, Losses()) for document in tag(texts)]
+
+    router, batcher = APIRouter(tags=["prediction"]), Batcher(to_records, len, _BATCH_CHARACTERS)
+
+    @router.post("/predict", response_model=Tagged | list[Tagged])
+    async def predict(question: Question) -> JSONResponse:
+        """A record for `text`, or a list of them for `texts`, as `handful ner predict` writes them."""
+        texts = [question.text] if question.text is not None else question.texts or []
+        if len(texts) > MAX_TEXTS or sum(map(len, texts)) > MAX_CHARACTERS:
+            raise TooLargeError(
+                f"a request takes {MAX_TEXTS:,} texts and {MAX_CHARACTERS:,} characters; send several"
+            )
+        found = await batcher(texts)
+        return JSONResponse(found if question.text is None else found[0])
+
+    return router

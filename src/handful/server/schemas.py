@@ -1,0 +1,83 @@
+"""What the page sends and gets. Offsets count Unicode code points."""
+
+from typing import Annotated
+
+from pydantic import Base64Bytes, BaseModel, Field, StringConstraints
+
+from handful.server.entry import Status
+from handful.server.loading import Split
+from handful.server.predicting import Text
+
+TypeName = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60, pattern=r"^\P{Cc}*$")
+]
+
+
+class Upload(BaseModel):
+    name: str = Field(pattern=r"^[^/\\:\x00]+$")
+    content: Base64Bytes
+
+
+class NewTexts(BaseModel):
+    text: Text = ""
+    files: list[Upload] = Field([], max_length=2000)
+    split: Split = "paragraphs"
+    column: Text | None = None
+
+
+class Added(BaseModel):
+    open: int = 0
+    finished: int = 0
+    known: int = 0
+    notes: list[str]
+
+
+class MarkedSpan(BaseModel):
+    start: int
+    end: int
+    label: Text
+    score: float | None = Field(None, ge=0, le=1, description="Only a guess has one.")
+
+
+class Edit(BaseModel):
+    revision: int = Field(description="The one last seen. If it is not the newest, the answer is 409.")
+    spans: list[MarkedSpan]
+    status: Status
+
+
+class Sheet(Edit):
+    number: int
+    id: str | int | None
+    text: str
+    words: list[tuple[int, int]]
+    is_partial: bool
+    is_untouched: bool
+    fit: int = Field(description="The fit that was the newest, or 0.")
+
+
+class Listed(BaseModel):
+    number: int
+    beginning: str
+
+
+class NamedType(BaseModel):
+    name: TypeName
+
+
+class TypeState(BaseModel):
+    name: str
+    number: int
+    mentions: int
+    f1: float | None
+
+
+class State(BaseModel):
+    workspace: str
+    counts: dict[str, int]
+    types: list[TypeState]
+    curve: list[tuple[int, float]]
+    fit: int
+    fit_seconds: float | None
+    is_fitting: bool
+    is_reviewing: bool
+    problem: str | None

@@ -1,0 +1,139 @@
+"""The page, in Chromium."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from handful import Tagger, read
+
+MARKUP = '<img src=x onerror="document.title=1"> 👩‍🔬 🧪 stir in ethyl acetate for 2 hours <b>&amp;</b>'
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not (path or os.environ.get("CI")):
+        pytest.skip("Chromium is not on PATH")
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=QUIET) as it:
+        yield it
+
+
+@pytest.fixture
+def visit(browser):
+    with browser.new_context() as context:
+        errors, addresses, homes = [], [], []
+        context.on("weberror", lambda error: errors.append(error.error))
+        context.on("console", lambda line: "Content Security" in line.text and errors.append(line.text))
+        context.on("request", lambda request: addresses.append(request.url))
+
+        def open_tab(client, path="/"):
+            homes.append(str(client.base_url))
+            page = context.new_page()
+            page.goto(str(client.base_url.join(path)))
+            return page
+
+        yield open_tab
+    assert not errors
+    assert all(address.removeprefix("blob:").startswith(tuple(homes)) for address in addresses)
+
+
+def word(page, text):
+    return page.locator("#text").get_by_text(text, exact=True).first
+
+
+def drag(page, first, last):
+    word(page, first).hover()
+    page.mouse.down()
+    word(page, last).hover()
+    page.mouse.up()
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def download(page, button, folder):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=button).click()
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path
+
+
+def test_from_raw_text_to_an_exported_model(serve, visit, tmp_path):
+    page = visit(serve(token="secret"), "/?token=secret")
+    assert "secret" not in page.url
+    page.locator("#empty button").click()
+    page.get_by_label("Paste text").fill(MARKUP)
+    page.locator("#add .primary").click()
+    expect(page.locator("#text")).to_have_text(MARKUP)
+    assert page.locator("#text img").count() == 0
+    for name in ("SOLVENT", "<i>TIME</i>"):
+        page.get_by_label("New type").fill(name)
+        press(page, "Enter")
+    expect(page.locator("#types bdi")).to_have_text(["SOLVENT", "<i>TIME</i>"])
+
+    drag(page, "acetate", "ethyl")
+    page.locator("#chooser").get_by_text("SOLVENT").click()
+    press(page, "ArrowRight ArrowRight Shift+ArrowRight 2 Home 1")
+    expect(page.locator("mark")).to_have_text(["<", "ethyl acetate", "2 hours"])
+    press(page, "Control+z")
+    expect(page.locator("mark")).to_have_text(["ethyl acetate", "2 hours"])
+    expect(page.locator("#saved")).to_have_text("✓ Saved")
+    press(page, "Enter")
+    expect(page.locator("#empty")).to_contain_text("Nothing is left")
+
+    page.locator("#open-add").click()
+    second = "𝒳 cool it\r\nin ethyl acetate for 2 hours"
+    page.get_by_label("choose files").set_input_files(
+        {"name": "b.txt", "mimeType": "text/plain", "buffer": second.encode()}
+    )
+    page.locator("#add .primary").click()
+    expect(page.locator("mark.guess").filter(has_text="ethyl acetate")).to_be_visible()
+    press(page, "Home Shift+End Delete")
+    expect(page.locator("mark")).to_have_count(0)
+    drag(page, "ethyl", "acetate")
+    press(page, "2 Escape . 1 End Shift+ArrowLeft 2 Enter")
+    expect(page.locator("#f1-note")).to_have_text("from 2 examples")
+    expect(page.locator("#plot circle").last).to_be_visible()
+
+    page.get_by_label("Rename or remove <i>TIME</i>").click()
+    page.locator("#type input").fill("TIME")
+    press(page, "Enter")
+    expect(page.locator("#types bdi")).to_have_text(["SOLVENT", "TIME"])
+    page.locator("#open-export").click()
+    examples = list(read(download(page, "Download labels", tmp_path)))
+    assert [example.text for example in examples] == [MARKUP, second]
+    wanted = [("SOLVENT", "ethyl acetate"), ("TIME", "2 hours")]
+    assert [[(span.label, span.text) for span in example.spans] for example in examples] == [wanted] * 2
+    shutil.unpack_archive(download(page, "Download model", tmp_path), tmp_path / "model")
+    found = Tagger.load(tmp_path / "model")("🧪 stir in ethyl acetate for 2 hours")
+    assert [(span.label, span.text) for span in found.spans] == wanted
+
+
+def test_a_tab_is_told_of_another_tabs_change_and_cannot_undo_it(serve, visit):
+    client = serve()
+    client.post("/api/texts", json={"text": "stir in toluene or water"})
+    client.post("/api/types", json={"name": "SOLVENT"})
+    first, second = visit(client), visit(client)
+    expect(word(second, "water")).to_be_visible()
+    word(first, "toluene").click()
+    press(first, "1")
+    expect(first.locator("#saved")).to_have_text("✓ Saved")
+
+    word(second, "water").click()
+    press(second, "1")
+    expect(second.locator("#notice")).to_contain_text("another tab")
+    expect(second.locator("#saved")).to_have_text("Not saved")
+    expect(second.locator("mark")).to_have_text(["toluene"])
+    press(second, "1")
+    expect(second.locator("mark")).to_have_text(["toluene", "water"])
+
+    press(first, "Control+z")
+    expect(first.locator("#notice")).to_contain_text("another tab")
+    assert len(client.get("/api/texts/1").json()["spans"]) == 2

@@ -1,0 +1,61 @@
+import asyncio
+import json
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+
+from handful import Link, Tagger, write
+from handful.cli import main
+from handful.ner.serving import load_steady
+from handful.server.batching import Batcher
+
+
+def test_32_clients_get_what_the_command_writes(serve, tmp_path, tiny, toy, capsys):
+    examples = [replace(example, links=(Link(0, 1, "THEN"),)) for example in toy(30)]
+    Tagger.fit(examples, start="none", encoder=tiny).save(model := tmp_path / "model")
+    write(toy(96, seed=1), texts := tmp_path / "texts.jsonl")
+    with pytest.raises(SystemExit):
+        main(["ner", "predict", str(model), str(texts)])
+    wanted = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    client = serve(tagger=load_steady(model, device=None, runtime=None))
+
+    def ask(first):
+        own = [record["text"] for record in wanted[first : first + 3]]
+        one, two = (client.post("/predict", json=body) for body in ({"text": own[0]}, {"texts": own[1:]}))
+        return [one.raise_for_status().json(), *two.raise_for_status().json()]
+
+    with ThreadPoolExecutor(32) as clients:
+        found = [record for records in clients.map(ask, range(0, 96, 3)) for record in records]
+    assert any("links" in record for record in found)
+    for record in wanted:
+        del record["id"]
+        for scored in (*record["spans"], *record.get("links", ())):
+            scored["score"] = pytest.approx(scored["score"], abs=0.05)
+    assert found == wanted
+    assert client.post("/predict", json={"texts": []}).json() == []
+    assert client.post("/predict", json={"text": ""}).json() == {"text": "", "spans": []}
+
+
+def test_a_large_request_does_not_change_the_runtime(tmp_path, tiny, toy, monkeypatch):
+    Tagger.fit(toy(10), start="none", encoder=tiny).save(tmp_path / "model")
+    monkeypatch.setattr("handful.ner.choosing._LARGE_CHARACTERS", 1)
+    monkeypatch.setattr("handful.ner.choosing.cached", lambda *_: pytest.fail("int8 was prepared"))
+    assert load_steady(tmp_path / "model", device="cpu", runtime=None)("stir in water").spans
+
+
+def test_waiting_requests_share_a_batch_and_one_that_fails_fails_alone():
+    batches = []
+
+    def invert(numbers):
+        batches.append(numbers)
+        return (1 / number for number in numbers)
+
+    async def ask(*requests):
+        batcher = Batcher(invert, lambda _: 1, max_size=3)
+        return await asyncio.gather(*map(batcher, requests), return_exceptions=True)
+
+    assert asyncio.run(ask([1], [2, 4], [5])) == [[1], [0.5, 0.25], [0.2]]
+    assert batches == [[1, 2, 4], [5]]
+    good, bad = asyncio.run(ask([2], [0]))
+    assert (good, type(bad)) == ([0.5], ZeroDivisionError)
