@@ -38,6 +38,18 @@ def test_the_chemistry_tagger_needs_no_examples(chemistry):
     }
 
 
+@pytest.mark.parametrize("name", ["chemistry", "chemistry-small"])
+def test_in_int8_they_find_the_same_spans_and_links(chemistry, name):
+    fast = Tagger.load(f"builtin:{name}", runtime="int8")(PROCEDURE)
+    assert len(found(fast) ^ found(chemistry(PROCEDURE))) <= 2
+    links = {(fast.spans[link.source].text, link.label, fast.spans[link.target].text) for link in fast.links}
+    assert links >= {
+        ("added", "ARG1", "2-chloropyridine"),
+        ("stirred", "ARGM", "3 h"),
+        ("washed", "ARG1", "brine"),
+    }
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -74,5 +86,9 @@ def test_the_readme_prints_what_it_shows(capsys):
 
 
 def test_they_are_small_and_have_cards():
-    assert sum(file.stat().st_size for file in BUILTIN.glob("*/*")) <= 30e6
-    assert sorted(card.parent.name for card in BUILTIN.glob("*/README.md")) == ["chemistry", "general"]
+    sizes = {
+        folder.name: sum(file.stat().st_size for file in folder.iterdir()) for folder in BUILTIN.iterdir()
+    }
+    assert sizes["general"] + sizes["chemistry"] <= 30e6
+    assert sizes["chemistry-small"] <= 25e6
+    assert sorted(card.parent.name for card in BUILTIN.glob("*/README.md")) == sorted(sizes)

@@ -23,12 +23,13 @@ _WORD = {
         regex.V1,
     ),
 }
+LINE_BREAK = regex.compile(r"[\r\n]+")
 _SENTENCE_BREAK = regex.compile(r"[\r\n]\s*|(?<=[.!?])\s+(?=\p{Lu})|(?<=[。！？])\s*")
 
 
 def split_words(text: str, rule: WordRule = "plain") -> Offsets:
     """Runs of letters, runs of digits, and single other characters as a reader sees them."""
-    edges = chain.from_iterable(match.span() for match in _WORD[rule].finditer(text))
+    edges = chain.from_iterable(map(regex.Match.span, _WORD[rule].finditer(text, concurrent=False)))
     return np.fromiter(edges, np.int64).reshape(-1, 2)
 
 

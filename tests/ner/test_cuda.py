@@ -19,6 +19,13 @@ def test_a_tagger_from_the_gpu_finds_the_same_on_the_processor(tiny, toy, tmp_pa
     assert evaluate(list(tagger.predict(texts)), moved.predict(texts)).exact.micro.f1 > 0.99
 
 
+def test_a_large_job_stays_on_the_gpu_and_a_student_learns_there(tiny, toy):
+    teacher = Tagger.fit(toy(30), encoder=tiny)
+    finder, _ = teacher._chooser.choose(toy(3000))
+    assert finder.uses_gpu
+    assert teacher.distil(toy(150, seed=2), encoder=tiny).evaluate(toy(50, seed=3)).exact.micro.f1 > 0.85
+
+
 @pytest.mark.parametrize("method", META_METHODS)
 def test_meta_training_has_the_same_first_loss_on_both(tiny, toy, method):
     recipe = Recipe.of(method, encoder=tiny, steps=1, shots=2, tasks=2)

@@ -7,7 +7,17 @@ import sys
 
 import typer
 
-from handful.cli import convert, demo, ner, ner_research, ner_shipping, ner_suggest, ner_training, serve
+from handful.cli import (
+    convert,
+    demo,
+    ner,
+    ner_research,
+    ner_shipping,
+    ner_suggest,
+    ner_training,
+    reactions,
+    serve,
+)
 from handful.errors import HandfulError
 
 BAD_INPUT = 2
@@ -35,7 +45,7 @@ def _print_version(asked: bool) -> None:
 app = _group("Teach a language model a new task from a handful of examples.")
 _ner = _group("Named entity recognition.")
 app.add_typer(_ner, name="ner")
-for _command in (demo.demo, convert.convert, serve.serve):
+for _command in (demo.demo, reactions.reactions, convert.convert, serve.serve):
     app.command()(_command)
 for _verb in (
     *(ner.fit, ner.predict, ner.evaluate, ner_suggest.suggest),

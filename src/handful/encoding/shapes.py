@@ -1,36 +1,26 @@
 """What a word looks like: the case and spacing that many encoders throw away."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
 from handful.words import Offsets
 
 
-def word_shapes(text: str, words: Offsets) -> NDArray[np.bool_]:
-    """[words, SHAPE_COUNT] yes-or-no facts about each word."""
-    return np.array([_shape(text, start, end) for start, end in words.tolist()], bool)
+def word_shapes(text: str, words: Offsets, spellings: Sequence[str]) -> NDArray[np.bool_]:
+    """[words, SHAPE_COUNT] yes-or-no facts about each word, and about the characters before and after it."""
+    own = np.frombuffer(b"".join(map(_own_shape, spellings)), bool).reshape(-1, len(_own_shape("a")))
+    around = np.frombuffer(f"\n{text}\n".encode("utf-32-le", "surrogatepass"), "<U1")[words + np.arange(2)]
+    is_break = (around == "\r") | (around == "\n")
+    return np.hstack([own, np.strings.isspace(around), np.strings.isalnum(around), is_break])
 
 
-def _shape(text: str, start: int, end: int) -> tuple[bool, ...]:
-    word = text[start:end]
-    before, after = text[start - 1 : start] or "\n", text[end : end + 1] or "\n"
-    return (
-        word.islower(),
-        word.istitle(),
-        word.isupper(),
-        word.isdigit(),
-        not word[0].isalnum(),
-        word in ("(", "[", "{"),
-        word in (")", "]", "}"),
-        word in (",", ";"),
-        word == "-",
-        before.isspace(),
-        after.isspace(),
-        before.isalnum(),
-        after.isalnum(),
-        before in "\r\n",
-        after in "\r\n",
-    )
+@lru_cache(maxsize=1 << 17)
+def _own_shape(word: str) -> bytes:
+    case = word.islower(), word.istitle(), word.isupper(), word.isdigit(), not word[0].isalnum()
+    return bytes((*case, word in ("(", "[", "{"), word in (")", "]", "}"), word in (",", ";"), word == "-"))
 
 
-SHAPE_COUNT = len(_shape("a", 0, 1))
+SHAPE_COUNT = word_shapes("a", np.array([[0, 1]]), ["a"]).shape[1]

@@ -4,12 +4,14 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from handful.words import Offsets, WordRule, split_words
+from handful.encoding.shapes import word_shapes
+from handful.words import LINE_BREAK, Offsets, WordRule, split_words
 
 # A longer word, such as a DNA sequence, is read from its first subwords. Its span is still whole.
 MAX_WORD_TOKENS = 24
@@ -22,6 +24,7 @@ class Tokenised:
     words: Offsets  # [words, 2] in characters
     ids: NDArray[np.int64]  # [tokens]
     word_tokens: Offsets  # [words, 2] in tokens
+    shapes: NDArray[np.bool_]  # [words, shapes]
 
 
 class Tokeniser:
@@ -41,18 +44,18 @@ class Tokeniser:
 
     def __call__(self, text: str) -> Tokenised:
         words = split_words(text, self._word_rule)
-        word_tokens = np.empty_like(words)
-        ids: list[int] = []
-        previous_end = 0
-        for index, (start, end) in enumerate(words.tolist()):
-            gap = text[previous_end:start]
-            if index and ("\n" in gap or "\r" in gap):
-                ids += self._line_break
-            first = len(ids)
-            ids += self._word_ids(text[start:end][:_MAX_WORD_CHARACTERS], index == 0 or gap != "")
-            word_tokens[index] = first, len(ids)
-            previous_end = end
-        return Tokenised(text, words, np.array(ids, np.int64), word_tokens)
+        spellings = [text[start:end][:_MAX_WORD_CHARACTERS] for start, end in words.tolist()]
+        is_spaced = [True, *(words[1:, 0] != words[:-1, 1]).tolist()]
+        pieces = list(map(self._word_ids, spellings, is_spaced))
+        sizes = np.fromiter(map(len, pieces), np.int64)
+        line_starts = np.searchsorted(words[:, 0], [found.end() for found in LINE_BREAK.finditer(text)])
+        for index in set(line_starts.tolist()) - {0, len(words)}:
+            pieces[index] = [*self._line_break, *pieces[index]]
+        ends = np.fromiter(map(len, pieces), np.int64).cumsum()
+        ids = np.fromiter(chain.from_iterable(pieces), np.int64)
+        return Tokenised(
+            text, words, ids, np.stack([ends - sizes, ends], axis=1), word_shapes(text, words, spellings)
+        )
 
     def to_json(self) -> bytes:
         return str(self._subwords.to_str()).encode()

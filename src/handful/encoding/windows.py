@@ -7,7 +7,6 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from handful.encoding.shapes import word_shapes
 from handful.encoding.tokeniser import Tokenised, Tokeniser
 from handful.words import Offsets, sentence_starts
 
@@ -43,7 +42,7 @@ def cut_windows(
             yield Window(
                 ids=np.array(tokeniser.prefix + ids + tokeniser.suffix),
                 word_tokens=text.word_tokens[first:stop] - starts[first] + len(tokeniser.prefix),
-                shapes=word_shapes(text.text, text.words[first:stop]),
+                shapes=text.shapes[first:stop],
                 words=slice(first, stop),
                 core=slice(core_start - first, core_stop - first),
             )

@@ -110,6 +110,10 @@ def write_array(documents: Iterable[Document], stream: TextIO) -> None:
 def _lines(documents: Iterable[Document], to_record: Callable[[Document, Losses], Record]) -> Iterator[str]:
     with reporting("JSON output") as losses:
         for document in documents:
-            line = json.dumps(to_record(document, losses), ensure_ascii=False, default=str)
-            # JSON allows these line breaks in a string, but str.splitlines would cut the record there.
-            yield re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line)
+            yield to_line(to_record(document, losses))
+
+
+def to_line(record: Record) -> str:
+    line = json.dumps(record, ensure_ascii=False, default=str)
+    # JSON allows these line breaks in a string, but str.splitlines would cut the record there.
+    return re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line)

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from handful.document import UNLABELLED, Document
 from handful.errors import HandfulError
-from handful.formats import brat, conll, conllu, inline, table, text
+from handful.formats import brat, conll, conllu, inline, table, text, uspto
 from handful.formats.discovery import extension, find_files, sibling
 from handful.formats.source import Options, SetAside, Source, open_source
 
@@ -25,6 +25,7 @@ READERS: dict[str, Callable[[Source], Iterator[Document]]] = {
     "conllu": conllu.read,
     "inline": inline.read,
     "text": text.read,
+    "uspto": uspto.read,
     **dict.fromkeys(["csv", "tsv"], table.read),
     **dict.fromkeys(["jsonl", "json", "prodigy", "doccano", "tokens", "label-studio"], _read_json),
 }
@@ -38,8 +39,9 @@ _BY_EXTENSION = {
 }
 _TEXT_EXTENSIONS = {".txt", ".text", ".md"}
 _TABLE_EXTENSIONS = {".csv", ".tsv"}  # Of texts or of tagged tokens: the content tells.
+_PATENT_EXTENSIONS = {".xml", ".zip"}
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
-_MARKUP_EXTENSIONS = {".xml", ".html", ".htm", ".rtf", ".pdf", ".doc", ".docx", ".xls", ".xlsx"}
+_MARKUP_EXTENSIONS = {".html", ".htm", ".rtf", ".pdf", ".doc", ".docx", ".xls", ".xlsx"}
 
 
 def read(
@@ -71,6 +73,9 @@ def read(
 def _is_wanted(file: Path, format: str | None) -> bool:
     if format == "brat":
         return _is_brat(file)
+    if format is None and extension(file) in _PATENT_EXTENSIONS:
+        with suppress(HandfulError), open_source(file, Options()) as source:
+            return uspto.recognises(source)
     return format is not None or extension(file) in {*_BY_EXTENSION, *_TEXT_EXTENSIONS, *_TABLE_EXTENSIONS}
 
 
@@ -117,6 +122,14 @@ def _format_by_content(source: Source) -> str:
     suffix, options = extension(source.path), source.options
     if _is_brat(source.path):
         return "brat" if options.labels else "text"
+    if source.head.lstrip().startswith("<") and uspto.recognises(source):
+        return "uspto"
+    if suffix in _PATENT_EXTENSIONS:
+        raise HandfulError(
+            f"{suffix} files are not read, except for US patents from 2005 on; save it as .txt or .csv, "
+            "or give the format (text keeps any markup, inline reads it as labels)",
+            where=source.name,
+        )
     if _JSON_START.match(source.head) and (options.labels or suffix not in _TEXT_EXTENSIONS):
         return "jsonl"
     if conllu.recognises(source):

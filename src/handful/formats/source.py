@@ -6,9 +6,10 @@ import logging
 import math
 import re
 import sys
+import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -91,6 +92,8 @@ def open_source(path: Path, options: Options) -> Iterator[Source]:
     try:
         with ExitStack() as stack:
             file = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
+            if path.suffix.lower() == ".zip":
+                file = stack.enter_context(_only_member(stack.enter_context(zipfile.ZipFile(file)), path))
             head, file = _peek(file)
             if head.startswith(_GZIP_SIGNATURE):
                 head, file = _peek(gzip.GzipFile(fileobj=file))
@@ -100,14 +103,22 @@ def open_source(path: Path, options: Options) -> Iterator[Source]:
             marked = text.startswith("\ufeff")
             stream.read(marked)
             yield Source(path, text[marked:], stream, options, marked)
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise HandfulError(f"damaged gzip data ({error}); copy it again", where=_shown(path)) from None
+    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
+        raise HandfulError(f"damaged gzip or zip data ({error}); copy it again", where=_shown(path)) from None
     except UnicodeError as error:
         raise HandfulError(f"{error}; {_REMEDY}", where=_shown(path)) from None
     except OSError as error:
         raise HandfulError(
             f"cannot be read ({error.strerror}); check the path and its permissions", where=_shown(path)
         ) from None
+
+
+def _only_member(archive: zipfile.ZipFile, path: Path) -> Any:
+    members = [member for member in archive.infolist() if not member.is_dir()]
+    with suppress(RuntimeError, ValueError):  # Encrypted, of an unknown method, or not alone.
+        (member,) = members
+        return archive.open(member)
+    raise HandfulError("only a plain archive of one file is read; unpack it", where=path)
 
 
 def _detect_encoding(head: bytes, path: Path) -> str:

@@ -123,10 +123,10 @@ def write(documents: Iterable[Document], stream: TextIO, delimiter: str = ",") -
             losses["documents with no span, and so no row"] += not document.spans
             for span in document.spans:
                 row = (document.id, span.start, span.end, span.label, span.text, span.score)
-                writer.writerow(map(_inert, row))
+                writer.writerow(map(inert, row))
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     """A leading apostrophe stops a spreadsheet from running a cell as a formula."""
     is_formula = isinstance(cell, str) and cell.lstrip(" \n\xa0").startswith(_FORMULA_STARTS)
     return f"'{cell}" if is_formula else cell

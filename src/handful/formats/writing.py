@@ -41,7 +41,7 @@ _BY_EXTENSION = {
 def write(documents: Iterable[Document], target: str | Path | None, format: str | None = None) -> None:
     """Stream documents to a file, a brat folder or stdout (`None` or "-"). A failure leaves no output."""
     path = None if target is None or str(target) == "-" else Path(target)
-    try:
+    with _explained(path):
         format = format.lower() if format else _format_of(path)
         if format not in FORMATS:
             raise HandfulError(f"cannot write the format {format!r}; choose from {', '.join(FORMATS)}")
@@ -49,8 +49,21 @@ def write(documents: Iterable[Document], target: str | Path | None, format: str 
             brat.write(documents, path)
         else:
             module, function, options = _STREAM_WRITERS[format]
-            with _file(path) if path else _stdout() as stream:
+            with writing_to(path) as stream:
                 getattr(import_module(f"handful.formats.{module}"), function)(documents, stream, **options)
+
+
+@contextmanager
+def writing_to(path: Path | None) -> Iterator[TextIO]:
+    """A file, which appears if the block ends well, or stdout."""
+    with _explained(path), _file(path) if path else _stdout() as stream:
+        yield stream
+
+
+@contextmanager
+def _explained(path: Path | None) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise  # Whoever was reading has seen enough, as `head` does. That is not bad input.
     except OSError as error:

@@ -23,8 +23,8 @@ from handful.tagging.calibration import best_shift
 
 log = logging.getLogger(__name__)
 
-_EPOCHS = 8
-_STEPS = (300, 6000)
+_EPOCHS = 12
+_STEPS = (200, 3000)
 _KEPT_BACK = 0.02
 _SCALING_WINDOWS = 64
 _CALIBRATION_SLOPE = 0.6

@@ -126,7 +126,7 @@ _RECIPES = {
             max_tokens=256,
             tune="top",
             steps=0,
-            batch_tokens=2048,
+            batch_tokens=4096,
             rate=1e-2,
             encoder_rate=3e-4,
         ),

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_ONE_PROCESS = Job()
+ONE_PROCESS = Job()
 _DISTILLED_CHARACTERS = 20_000_000
 
 
@@ -148,7 +148,7 @@ class Tagger:
     def __call__(self, text: str | Document) -> Document:
         return next(self.predict([text]))
 
-    def predict(self, texts: Sources, job: Job = _ONE_PROCESS) -> Iterator[Document]:
+    def predict(self, texts: Sources, job: Job = ONE_PROCESS) -> Iterator[Document]:
         """Tag a stream in batches. Here a string is always text, and only a `Path` is read."""
         finder, documents = self._chooser.choose(texts_in(texts))
         yield from starmap(with_found, job.run(finder, documents))

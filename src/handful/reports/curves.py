@@ -22,7 +22,7 @@ class Estimate:
         mean, draws = fmean(values), len(values)
         if draws == 1:
             return cls(mean, None, None, draws)
-        from scipy.special import stdtrit  # type: ignore[import-untyped]
+        from scipy.special import stdtrit
 
         margin = float(stdtrit(draws - 1, 0.975)) * stdev(values) / sqrt(draws)
         return cls(mean, max(mean - margin, 0.0), min(mean + margin, 1.0), draws)

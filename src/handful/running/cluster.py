@@ -13,7 +13,6 @@ from handful.errors import HandfulError, needs_extra
 from handful.running.job import Predictor
 
 _WAVE = 64  # Shards for each worker in one dataset, which bounds what the driver holds.
-_RETRIES = 3
 
 
 def predict_on_ray(
@@ -34,7 +33,6 @@ def predict_on_ray(
                 ),
                 num_cpus=1,
                 num_gpus=gpus and 1 / -(-workers // gpus),
-                max_task_retries=_RETRIES,
             )
             for row in dataset.iter_rows():
                 if row["error"]:
@@ -59,6 +57,7 @@ class _Worker:
 def _connected(workers: int | None, address: str | None) -> Iterator[Any]:
     """Ray, joined or started. A program that has started it itself keeps its own."""
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     with needs_extra("ray"):
         import ray.data
 

@@ -1,6 +1,5 @@
 """A text's spans as columns of numbers."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import blake2b
@@ -8,9 +7,7 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
-from handful.words import sentence_starts, split_words
-
-_LINE_BREAK = re.compile(r"[\r\n]+")
+from handful.words import LINE_BREAK, sentence_starts, split_words
 
 Codes = NDArray[np.int64]
 Place = tuple[int, int, str]  # Start, end and type.
@@ -47,7 +44,7 @@ class Layout:
         breaks = [0, *sentence_starts(text)]
         self.sentence = np.searchsorted(breaks, starts, "right") - 1
         self.opening_word = words[np.searchsorted(places[:, 0], breaks)][self.sentence]
-        self.line = np.searchsorted([found.end() for found in _LINE_BREAK.finditer(text)], starts, "right")
+        self.line = np.searchsorted([found.end() for found in LINE_BREAK.finditer(text)], starts, "right")
 
         depths = np.cumsum(words == code("(")) - np.cumsum(words == code(")"))
         self.depth = np.append(0, depths)[self.first]

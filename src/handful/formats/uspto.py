@@ -1,0 +1,96 @@
+"""US grants and applications in the office's XML, version 4 (from 2005): one, or a weekly file of many.
+
+A patent is one document, with a line for each heading and paragraph, numbered as in print: [0042].
+"""
+
+from collections.abc import Iterator
+from itertools import accumulate, groupby, tee
+from xml.etree.ElementTree import ParseError, XMLParser
+from xml.parsers.expat import ErrorString
+
+from handful.document import UNLABELLED, Document
+from handful.errors import HandfulError
+from handful.formats.source import Line, Source
+
+_ROOTS = ("us-patent-grant", "us-patent-application")
+_SECTIONS = {"invention-title", "abstract", "description", "claims"}
+_BLOCKS = {*_SECTIONS, "p", "heading", "li", "row", "claim-text"}
+_SPACED = {"br", "entry"}
+_NUMBER = {"country", "doc-number", "kind"}
+
+
+def recognises(source: Source) -> bool:
+    return any(f"<{root}" in source.head for root in _ROOTS)
+
+
+def read(source: Source) -> Iterator[Document]:
+    lines, again = tee(line for line in source.lines() if line[1].strip())
+    patents = accumulate(text.lstrip("\ufeff \t").startswith("<?xml ") for _, text in again)
+    for _, group in groupby(lines, lambda _: next(patents)):
+        try:
+            yield from _parse(group, source)
+        except _BadPatentError as error:
+            source.options.reject(error, error.number)
+
+
+class _BadPatentError(HandfulError):
+    number = ""
+
+
+def _parse(lines: Iterator[Line], source: Source) -> Iterator[Document]:
+    """Nothing for a sequence listing, which weekly files hold between their patents."""
+    patent, (first, text) = _Patent(), next(lines)
+    parser, number = XMLParser(target=patent), first  # It fetches no DTD, and limits what entities expand to.
+    try:
+        parser.feed(text.lstrip("\ufeff \t"))
+        for number, text in lines:  # noqa: B007
+            parser.feed(text)
+        parser.close()
+    except ParseError as failure:
+        message = f"not well-formed XML ({ErrorString(failure.code)}); download it again"
+        error = _BadPatentError(message, where=source.at(number))
+        error.number = patent.number
+        raise error from None
+    if patent.root in _ROOTS:
+        yield Document(
+            "\n".join(patent.lines), id=patent.number or None, labelled=UNLABELLED, origin=source.at(first)
+        )
+
+
+class _Patent:
+    """Takes the parser's events, and keeps only the text."""
+
+    def __init__(self) -> None:
+        self.root = self.number = self._mark = ""
+        self.lines: list[str] = []
+        self._path: list[str] = []
+        self._pieces: list[str] = []
+        self._open_sections = 0
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.root = self.root or tag
+        self._path.append(tag)
+        self._open_sections += tag in _SECTIONS
+        self._break(tag)
+        if tag in ("p", "li") and attributes.get("num", "").strip("0"):
+            self._mark = f"[{attributes['num']}] "
+
+    def end(self, tag: str) -> None:
+        self._break(tag)
+        self._open_sections -= tag in _SECTIONS
+        self._path.pop()
+
+    def data(self, text: str) -> None:
+        if self._open_sections:
+            self._pieces.append(text)
+        elif self._path[2:4] == ["publication-reference", "document-id"] and self._path[-1] in _NUMBER:
+            self.number += text.strip()
+
+    def _break(self, tag: str) -> None:
+        if tag in _SPACED:
+            self._pieces.append(" ")
+        elif tag in _BLOCKS:
+            if words := "".join(self._pieces).split():
+                self.lines.append(self._mark + " ".join(words))
+                self._mark = ""
+            self._pieces.clear()

@@ -1,0 +1,37 @@
+"""Filter, tag, assemble."""
+
+from collections.abc import Iterable, Iterator
+
+from handful.document import Document
+from handful.errors import HandfulError
+from handful.ner.sources import Sources, texts_in
+from handful.ner.tagger import ONE_PROCESS, Tagger
+from handful.reactions.assembling import reactions_in
+from handful.reactions.paragraphs import unwrapped
+from handful.reactions.procedures import procedures
+from handful.reactions.products import PRODUCT
+from handful.reactions.record import Reaction
+from handful.running import Job
+
+DEFAULT_TAGGER = "builtin:chemistry"
+_NEEDED = (PRODUCT, "STARTING_MATERIAL", "REACTION_STEP")
+
+
+def find_reactions(
+    patents: Sources, tagger: Tagger | None = None, job: Job = ONE_PROCESS
+) -> Iterator[Reaction]:
+    """The reactions in whole patents or in paragraphs. A string is text, and a `Path` is read."""
+    tagger = tagger or Tagger.load(DEFAULT_TAGGER)
+    if missing := [label for label in _NEEDED if label not in tagger.labels]:
+        raise HandfulError(f"the tagger has no type {missing[0]}; fit one with --start {DEFAULT_TAGGER}")
+    for tagged in tagger.predict(_stretches(texts_in(patents)), job):
+        yield from reactions_in(tagged.extra["patent"], tagged.extra["procedure"], tagged)
+
+
+def _stretches(patents: Iterable[Document]) -> Iterator[Document]:
+    for patent in patents:
+        text = unwrapped(patent.text)
+        for procedure in procedures(text):
+            yield Document(
+                text[procedure.start : procedure.end], extra={"patent": patent, "procedure": procedure}
+            )

@@ -1,0 +1,78 @@
+"""Parquet, patents in XML, and setting bad records aside."""
+
+import zipfile
+
+import pytest
+from pyarrow import Table, parquet
+
+from handful import HandfulError, read
+
+
+def patent(number, body="<p num='0001'>H<sub>2</sub>O at 5&#xb0; C.<br/>\n<i>Done</i>.</p>"):
+    return (
+        '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE us-patent-grant SYSTEM "absent.dtd" [ ]>\n'
+        "<us-patent-grant>\n<us-bibliographic-data-grant><publication-reference><document-id>\n"
+        f"<country>US</country><doc-number>{number}</doc-number><kind>B2</kind><date>20200101</date>\n"
+        "</document-id></publication-reference><invention-title>Salts</invention-title><name>Firm</name>\n"
+        f"</us-bibliographic-data-grant>\n<description><heading>Example 1</heading>\n{body}</description>\n"
+        "</us-patent-grant>\n"
+    )
+
+
+def read_on(*files):
+    rejected = []
+    documents = list(read(*files, set_aside=lambda error, record: rejected.append((error.where, record))))
+    return documents, rejected
+
+
+def test_a_weekly_file_gives_a_document_for_each_patent(tmp_path):
+    weekly = patent(1) + '<?xml version="1.0"?>\n<sequence-cwu><p>acgt</p></sequence-cwu>\n' + patent(2)
+    (tmp_path / "a.xml").write_text("\n" + weekly, "utf-16", newline="\r\n")
+    (tmp_path / "other.xml").write_text("<notes/>")
+    with zipfile.ZipFile(tmp_path / "b.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("ipg200101.xml", weekly)
+    text = "Salts\nExample 1\n[0001] H2O at 5° C. Done."
+    assert [(d.id, d.text) for d in read(tmp_path)] == [("US1B2", text), ("US2B2", text)] * 2
+    with pytest.raises(HandfulError, match="except for US patents"):
+        list(read(tmp_path / "other.xml"))
+
+
+def test_a_broken_patent_is_named_and_can_be_set_aside(tmp_path):
+    (file := tmp_path / "a.xml").write_text(patent(1, "<p>a & b</p>") + patent(2))
+    with pytest.raises(HandfulError, match=r"a\.xml:9: not well-formed"):
+        list(read(file))
+    documents, rejected = read_on(file)
+    assert ([d.id for d in documents], rejected) == (["US2B2"], [(f"{file}:9", "US1B2")])
+
+
+def test_an_entity_never_reads_a_file(tmp_path):
+    (tmp_path / "secret").write_text("hidden")
+    declared = f'[<!ENTITY x SYSTEM "{(tmp_path / "secret").as_uri()}">]'
+    (tmp_path / "a.xml").write_text(patent(1, "<p>&x;</p>").replace("[ ]", declared))
+    with pytest.raises(HandfulError, match="undefined entity"):
+        list(read(tmp_path / "a.xml"))
+
+
+def test_parquet_keeps_ids_and_other_columns(tmp_path):
+    columns = {"ID": [7, 8, 9], "Body": ["one", None, "three"], "weight": [float("nan"), 1.0, 2.0]}
+    parquet.write_table(Table.from_pydict(columns), file := tmp_path / "a.parquet")
+    with pytest.raises(HandfulError, match="The file has: ID, Body, weight"):
+        list(read(file))
+    with pytest.raises(HandfulError, match=r"a\.parquet:2: text is None"):
+        list(read(file, column="body"))
+    documents = read(file, column="body", set_aside=lambda *_: None)
+    assert [(d.id, d.text, d.extra) for d in documents] == [
+        (7, "one", {"weight": None}),
+        (9, "three", {"weight": 2}),
+    ]
+
+
+def test_reading_goes_on_after_a_bad_line_row_or_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.jsonl").write_bytes(b'{"text": "1"}\n{"text": "\0"}\n[\n{"text": "2"}\n')
+    (tmp_path / "b.csv").write_text("id,text\n1,x,y\n2,3\n")
+    (tmp_path / "c.parquet").write_text("cut")
+    (tmp_path / "d.txt").write_text("4")
+    documents, rejected = read_on(".")
+    assert [document.text for document in documents] == ["1", "2", "3", "4"]
+    assert [where for where, _ in rejected] == ["a.jsonl:2", "a.jsonl:3", "b.csv:2", "c.parquet"]
