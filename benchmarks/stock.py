@@ -16,14 +16,14 @@ transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
 
-def fine_tune(examples, *, steps=80, batch_size=8, rate=1e-4):
+def fine_tune(examples, *, steps=80, batch_size=8, rate=1e-4, encoder=ENCODER, strategy="first"):
     """A token classification pipeline, trained on the examples."""
     labels = sorted({span.label for example in examples for span in example.spans})
     tags = ["O", *(f"{place}-{label}" for label in labels for place in "BI")]
     torch.manual_seed(0)
-    tokenizer = transformers.AutoTokenizer.from_pretrained(ENCODER)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(encoder)
     model = transformers.AutoModelForTokenClassification.from_pretrained(
-        ENCODER, id2label=dict(enumerate(tags))
+        encoder, id2label=dict(enumerate(tags))
     )
     rows = [_row(example, tokenizer, tags) for example in examples]
     random.Random(0).shuffle(rows)
@@ -37,11 +37,15 @@ def fine_tune(examples, *, steps=80, batch_size=8, rate=1e-4):
         optimiser.step()
         schedule.step()
         optimiser.zero_grad()
+    return pipeline_of(model, tokenizer, strategy)
+
+
+def pipeline_of(model, tokenizer, strategy):
     return transformers.pipeline(
         "token-classification",
         model.eval(),
         tokenizer=tokenizer,
-        aggregation_strategy="first",
+        aggregation_strategy=strategy,
         stride=32,
         device="cpu",
     )

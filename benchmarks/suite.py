@@ -1,13 +1,12 @@
 """Exact-match F1 and calibration on the few-shot suite, for Handful and its peers."""
 
 import logging
-import random
 from statistics import fmean
 
 import numpy as np
 from common import arguments
 
-from handful import Document, Span, Tagger, evaluate, read
+from handful import Document, Tagger, evaluate, read
 
 GENERAL = ("mspt", "restaurant", "science", "ai", "wnut17")
 
@@ -28,24 +27,9 @@ def transformers(examples, texts, _):
 
 
 def spacy(examples, texts, _):
-    """spaCy's default entity recogniser, from a blank English pipeline, for 40 epochs."""
-    import spacy
+    import stock_spacy
 
-    spacy.util.fix_random_seed(0)
-    nlp, lessons = spacy.blank("en"), []
-    nlp.add_pipe("ner")
-    for example in examples:
-        gold = nlp.make_doc(example.text)
-        spans = (gold.char_span(s.start, s.end, s.label, alignment_mode="expand") for s in example.spans)
-        gold.ents = spacy.util.filter_spans(filter(None, spans))
-        lessons.append(spacy.training.Example(nlp.make_doc(example.text), gold))
-    nlp.initialize(lambda: lessons)
-    for _ in range(40):
-        random.shuffle(lessons)
-        for batch in spacy.util.minibatch(lessons, 4):
-            nlp.update(batch, drop=0.2)
-    for doc in nlp.pipe(text.text for text in texts):
-        yield Document(doc.text, tuple(Span(e.start_char, e.end_char, e.label_) for e in doc.ents))
+    return stock_spacy.tag(stock_spacy.train(examples), texts)
 
 
 def calibration_error(gold, predicted):

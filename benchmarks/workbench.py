@@ -1,36 +1,19 @@
 """How long the workbench takes to refit, and how /predict serves 32 clients. It runs the real commands."""
 
 import json
-import re
 import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-import httpx
-from common import arguments, timed
+from common import HANDFUL, arguments, serving, timed
 
 from handful import Document, read, write
 from handful.document import UNLABELLED
 
-HANDFUL = [sys.executable, "-m", "handful"]
 EXAMPLES, REFITS, CLIENTS, TEXTS = 20, 5, 32, 96
-
-
-@contextmanager
-def serving(folder, *options):
-    line = [*HANDFUL, "serve", "--port", "0", *options]
-    with subprocess.Popen(line, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            url = next(found[0] for message in server.stderr if (found := re.search(r"http://\S+", message)))
-            with httpx.Client(base_url=url, timeout=600, trust_env=False) as client:
-                yield client
-        finally:
-            server.kill()
 
 
 def wait(client, *flags):

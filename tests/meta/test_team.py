@@ -12,6 +12,15 @@ from handful.ner.recipe import Recipe
 from handful.ner.sweeping import with_only
 
 
+@pytest.fixture(autouse=True)
+def one_thread():
+    """As torchrun gives each process. Threads change the rounding, which Adam's first steps magnify."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
+
+
 @pytest.mark.parametrize("method", ["ridge", "maml"])
 def test_two_processes_give_the_update_of_one_with_the_same_episodes(tiny, toy, tmp_path, method):
     corpora = [toy(40), [with_only(document, ["TIME", "VESSEL"]) for document in toy(40, seed=1)]]

@@ -38,7 +38,12 @@ def start(work):
 
     def command(*words):
         started.append(
-            psutil.Popen([*HANDFUL, "ner", "predict", "model", *words], cwd=work, stderr=subprocess.PIPE)
+            psutil.Popen(
+                [*HANDFUL, "ner", "predict", "model", *words],
+                cwd=work,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+            )
         )
         return started[-1]
 
@@ -71,7 +76,7 @@ def test_a_killed_worker_loses_nothing_and_nothing_leaves_the_machine(work, star
     addresses = {ip_address(c.laddr.ip) for c in psutil.net_connections() if c.pid in pids}
     assert {(getattr(a, "ipv4_mapped", None) or a).is_loopback for a in addresses} == {True}
 
-    assert (process.communicate()[1], process.returncode) == (b"", 0)
+    assert (process.communicate()[0], process.returncode) == (b"", 0)
     assert (work / "ray.jsonl").read_bytes() == (work / "alone.jsonl").read_bytes()
 
 

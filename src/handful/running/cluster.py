@@ -12,6 +12,8 @@ from unittest.mock import patch
 from handful.errors import HandfulError, needs_extra
 from handful.running.job import Predictor
 
+log = logging.getLogger(__name__)
+
 _WAVE = 64  # Shards for each worker in one dataset, which bounds what the driver holds.
 
 
@@ -73,13 +75,18 @@ def _connected(workers: int | None, address: str | None) -> Iterator[Any]:
         context.execution_options.preserve_order = True
         context.enable_progress_bars = context.print_on_execution_start = False
         logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-        yield ray
+        with patch("ray._private.worker.print_to_stdstream", _report):  # Ray would print among the results.
+            yield ray
     except (ConnectionError, ray.exceptions.RayError) as error:
         reason = str(error).strip().splitlines()[-1]
         raise HandfulError(f"Ray failed ({reason}); check the cluster, and run this again to go on") from None
     finally:
         if is_ours:
             ray.shutdown()
+
+
+def _report(notice: dict[str, Any], ignore_prefix: bool) -> None:
+    log.warning("Ray: %.120s", " ".join(notice["lines"]))
 
 
 @contextmanager
