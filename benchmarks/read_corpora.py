@@ -21,7 +21,6 @@ FOREIGN = [
     "sources/snips/*/*.json",
     "sources/uspto_ord/*.json",
     "targets/uspto_records/*.json",
-    "targets/whole_patents/*.xml",
 ]
 # Mention counts that SOURCE.md gives for something other than a file.
 COUNTS = {

@@ -1,14 +1,13 @@
 """From a tagged procedure to its reactions."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import TypeVar
 
 from handful.document import Document, Span
 from handful.reactions.compounds import compounds
+from handful.reactions.mending import mended
 from handful.reactions.procedures import Procedure
 from handful.reactions.products import PRODUCT, YIELDS, outcome
 from handful.reactions.record import Compound, Reaction, Step
@@ -17,13 +16,10 @@ from handful.words import sentence_starts
 
 Placed = TypeVar("Placed", Span, Step)
 
-# In "1g (23.9 g)", the first is a compound's label, which taggers take for a mass or a time.
-_LABEL_WITH_AMOUNT = re.compile(r"\d{1,3}[a-z] \(\d[\d.]* ?[mk]?g\b")
-
 
 def reactions_in(patent: Document, procedure: Procedure, tagged: Document) -> Iterator[Reaction]:
     """`tagged` is the procedure's stretch of the patent."""
-    tagged = replace(tagged, spans=tuple(_mended(tagged.text, span) for span in tagged.spans))
+    tagged = mended(tagged)
     shift, body = procedure.start, procedure.body - procedure.start
     all_steps = steps_of(tagged, shift)
     label = next((span.text for span in tagged.spans if span.label == "EXAMPLE_LABEL"), None)
@@ -35,12 +31,8 @@ def reactions_in(patent: Document, procedure: Procedure, tagged: Document) -> It
             _distinct([c for own, c in found if own == kind]) for kind in COMPOUNDS[:3]
         )
         temperature, time = conditions(steps)
-        labels = {span.label for span in spans}
-        has_yield = not labels.isdisjoint(YIELDS)
-        is_weighed = any("mol" in str(amount.unit) for compound in starting for amount in compound.amounts)
-        was_run = bool((reagents or solvents or starting[1:]) and (temperature or time or is_weighed))
-        if bool(starting) + (PRODUCT in labels) + has_yield + was_run < 2 or not (
-            starting or has_yield or steps
+        if not _is_a_reaction(
+            {span.label for span in spans}, starting, has_conditions=bool(temperature or time)
         ):
             continue
         product, percent = outcome(patent, procedure, tagged, spans, is_last=high == len(tagged.text))
@@ -68,10 +60,12 @@ def _between(items: Sequence[Placed], low: int, high: int) -> Sequence[Placed]:
     return items[first:stop]
 
 
-def _mended(text: str, span: Span) -> Span:
-    if span.label in ("YIELD_OTHER", "TIME") and _LABEL_WITH_AMOUNT.match(text, span.start):
-        return replace(span, label="STARTING_MATERIAL" if span.label == "TIME" else PRODUCT)
-    return span
+def _is_a_reaction(labels: set[str], starting: Sequence[Compound], *, has_conditions: bool) -> bool:
+    """Any two of four signs. Formulations and assays have at most one."""
+    is_weighed = any("mol" in str(amount.unit) for compound in starting for amount in compound.amounts)
+    has_company = len(starting) > 1 or not labels.isdisjoint(("REAGENT_CATALYST", "SOLVENT"))
+    was_run = has_company and (has_conditions or is_weighed)
+    return bool(starting) + (PRODUCT in labels) + (not labels.isdisjoint(YIELDS)) + was_run >= 2
 
 
 def _cuts(tagged: Document, body: int) -> list[int]:

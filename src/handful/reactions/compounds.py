@@ -13,6 +13,7 @@ _ORIGIN = (
     r"(?:,? (?:\w+ed )?(?:as )?(?:in|from|of|according to) (?:the )?"
     r"(?i:example|step|invention|preparation)[ \w-]{0,8}?)"
 )
+_WHOSE = re.compile(rf"{_ORIGIN}(?=\s*[(\[])")  # Without it, "the compound" says nothing.
 _APPOSED = r"(?: (?:solution|salt|ligand|solvent|complex|powder|gas|#|\w{0,2}\d\w{0,2}))"
 _AFTER = re.compile(rf"{_APPOSED}?{_ORIGIN}?(?:\s*{_GROUP})+")
 # "2.3 mL (2.3 mmol) of a 1 N solution of", with no word that would start another compound's phrase.
@@ -43,9 +44,11 @@ def compounds(text: str, spans: Sequence[Span], shift: int) -> Iterator[tuple[st
         if POINTER.fullmatch(span.text) and not stated:
             continue
         start = name_start(text, span)
+        origin = _WHOSE.match(text, span.end) if POINTER.fullmatch(span.text) else None
+        end = origin.end() if origin else span.end
         yield (
             span.label,
-            Compound(" ".join(text[start : span.end].split()), start + shift, span.end + shift, stated),
+            Compound(" ".join(text[start:end].split()), start + shift, end + shift, stated),
         )
 
 

@@ -13,18 +13,16 @@ PRODUCT = "REACTION_PRODUCT"
 YIELDS = ("YIELD_PERCENT", "YIELD_OTHER")
 
 _TOGETHER = 60  # Characters, within which yields are of the same portion.
+_MORE = re.compile(r"\b(?:additional|second crop|another|a further|impure|recovered)\b", re.IGNORECASE)
 _TITLED = re.compile(r"title[d]? ", re.IGNORECASE)
 
 
 def outcome(
     patent: Document, procedure: Procedure, tagged: Document, spans: Sequence[Span], *, is_last: bool
 ) -> tuple[Compound | None, Quantity | None]:
-    """The product and its yield in percent. Of several yields, the last beside a product counts."""
+    """The product and its yield in percent."""
     percent, other = ([span for span in spans if span.label == label] for label in YIELDS)
-    products, yields = [span for span in spans if span.label == PRODUCT], percent or other or spans
-    anchor = ([span for span in yields if any(_gap(span, p) <= _TOGETHER for p in products[-8:])] or yields)[
-        -1
-    ]
+    anchor = _main(tagged.text, percent or other or spans, [span for span in spans if span.label == PRODUCT])
     obtained = tuple(amounts(s.text) for s in other if _gap(s, anchor) <= _TOGETHER)
     obtained = obtained or tuple(amounts(span.text) for span in other[-1:])
     product = None
@@ -33,6 +31,17 @@ def outcome(
     elif obtained:
         product = Compound(None, other[-1].start + procedure.start, other[-1].end + procedure.start, obtained)
     return product, percents(anchor.text) if percent else None
+
+
+def _main(text: str, yields: Sequence[Span], products: Sequence[Span]) -> Span:
+    """The last yield beside a product, as earlier ones are crude, unless it is of a second crop."""
+    first_crops = [
+        span for span in yields if not _MORE.search(text, max(0, span.start - _TOGETHER), span.start)
+    ]
+    beside = [
+        span for span in first_crops if any(_gap(span, product) <= _TOGETHER for product in products[-8:])
+    ]
+    return (beside or first_crops or yields)[-1]
 
 
 def _place_of_name(

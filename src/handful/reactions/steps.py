@@ -15,6 +15,8 @@ COMPOUNDS = ("STARTING_MATERIAL", "REAGENT_CATALYST", "SOLVENT", "REACTION_PRODU
 _OVERNIGHT = re.compile(
     r"\bover[ -]?(?:night|(?:the |a )?weekend)\b", re.IGNORECASE
 )  # ChEMU marks no such time.
+# "After 2 h, water was added" tells how long the step before lasted.
+_WAIT = re.compile(rf"\bafter (?:about |a further |another )?({times.pattern.pattern})", re.IGNORECASE)
 
 
 def steps_of(tagged: Document, shift: int) -> list[Step]:
@@ -50,15 +52,21 @@ def conditions(steps: Sequence[Step]) -> tuple[Quantity | None, Quantity | None]
 def _arguments(tagged: Document) -> dict[Span, list[Span]]:
     """Each trigger's spans. A condition with no link goes to the trigger before it in its sentence."""
     triggers = [span for span in tagged.spans if span.label in TRIGGERS]
+    waits = {
+        found.start(1): Span(*found.span(1), "TIME", text=found[1]) for found in _WAIT.finditer(tagged.text)
+    }
     owned: defaultdict[Span, list[Span]] = defaultdict(list)
     for link in tagged.links:
-        owned[tagged.spans[link.source]].append(tagged.spans[link.target])
+        if tagged.spans[link.target].start not in waits:
+            owned[tagged.spans[link.source]].append(tagged.spans[link.target])
     linked = {link.target for link in tagged.links}
     loose = [s for n, s in enumerate(tagged.spans) if n not in linked and s.label in ("TEMPERATURE", "TIME")]
     loose += (Span(*found.span(), "TIME", text=found[0]) for found in _OVERNIGHT.finditer(tagged.text))
     starts, breaks = [trigger.start for trigger in triggers], list(sentence_starts(tagged.text))
-    for span in loose:
+    for span in (*loose, *waits.values()):
         before = bisect_right(starts, span.start) - 1
-        if before >= 0 and bisect_right(breaks, starts[before]) == bisect_right(breaks, span.start):
+        if before >= 0 and (
+            span.start in waits or bisect_right(breaks, starts[before]) == bisect_right(breaks, span.start)
+        ):
             owned[triggers[before]].append(span)
     return {trigger: sorted(owned[trigger], key=lambda span: span.start) for trigger in triggers}
