@@ -37,8 +37,9 @@ def test_a_weekly_file_gives_a_document_for_each_patent(tmp_path):
         list(read(tmp_path / "other.xml"))
 
 
-def test_a_broken_patent_is_named_and_can_be_set_aside(tmp_path):
-    (file := tmp_path / "a.xml").write_text(patent(1, "<p>a & b</p>") + patent(2))
+@pytest.mark.parametrize("fault", ["&", "\0"])
+def test_a_broken_patent_is_named_and_can_be_set_aside(tmp_path, fault):
+    (file := tmp_path / "a.xml").write_text(patent(1, f"<p>a {fault} b</p>") + patent(2))
     with pytest.raises(HandfulError, match=r"a\.xml:9: not well-formed"):
         list(read(file))
     documents, rejected = read_on(file)
@@ -72,7 +73,8 @@ def test_reading_goes_on_after_a_bad_line_row_or_file(tmp_path, monkeypatch):
     (tmp_path / "a.jsonl").write_bytes(b'{"text": "1"}\n{"text": "\0"}\n[\n{"text": "2"}\n')
     (tmp_path / "b.csv").write_text("id,text\n1,x,y\n2,3\n")
     (tmp_path / "c.parquet").write_text("cut")
+    (tmp_path / "c.zip").write_text("PK cut")
     (tmp_path / "d.txt").write_text("4")
     documents, rejected = read_on(".")
     assert [document.text for document in documents] == ["1", "2", "3", "4"]
-    assert [where for where, _ in rejected] == ["a.jsonl:2", "a.jsonl:3", "b.csv:2", "c.parquet"]
+    assert [where for where, _ in rejected] == ["a.jsonl:2", "a.jsonl:3", "b.csv:2", "c.parquet", "c.zip"]

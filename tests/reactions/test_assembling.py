@@ -24,7 +24,7 @@ def record(markup):
     tagged = inline.parse(markup)
     tagged = replace(tagged, spans=tuple(replace(s, label=TYPES.get(s.label, s.label)) for s in tagged.spans))
     (procedure,) = procedures(tagged.text)
-    (reaction,) = reactions_in(tagged, procedure, tagged)
+    (reaction,) = reactions_in(tagged, procedure, tagged.text)
     return reaction
 
 
@@ -67,6 +67,7 @@ def test_amounts_go_to_their_own_compounds():
 
 def test_a_wait_belongs_to_the_step_before():
     reaction = record(
-        f"{OPENING} with <R>base</R> at <T>5 °C</T>. After 20 hours, it was <WORKUP>washed</WORKUP>."
+        f"{OPENING} with <R>base</R> at <T>5 °C</T>. "
+        "After 20 hours at <T>60 °C</T>, it was <WORKUP>washed</WORKUP>."
     )
-    assert (reaction.temperature.value, reaction.time.value, reaction.steps[1].time) == (5, 20, None)
+    assert (reaction.temperature.value, reaction.time.value, reaction.steps[1].time) == (60, 20, None)

@@ -27,6 +27,10 @@ def told(text):
         ("Methyl 4-iodobenzoate\nExample (II-1)", "Example (II-1)", "Methyl 4-iodobenzoate"),
         ("Example 4\nSynthesis of X12 Step 1:", "Example 4, Step 1", "X12"),
         ("Example 5. 2,4-Dichloropyrimidine", "Example 5", "2,4-Dichloropyrimidine"),
+        ("Examples 1 and 2", "Examples 1", None),
+        ("Example 1\n(i) Anisole\n(ii) Methyl benzoate", "Example 1, (ii)", "Methyl benzoate"),
+        ("Example 1\nAnisole\nMethod B", "Example 1, Method B", "Anisole"),
+        ("Example 13: Quinazoline-2,4(1H,3H)-dione", "Example 13", "Quinazoline-2,4(1H,3H)-dione"),
         ("DETAILED DESCRIPTION", None, None),
     ],
 )
@@ -42,8 +46,19 @@ def test_steps_inherit_their_example_and_only_the_last_makes_its_title():
     ]
 
 
+@pytest.mark.parametrize(
+    "opening", ["Intermediate 3 (0.86 g)", "Example 11 (2 g)", "Compound 12 was weighed."]
+)
+def test_a_compound_that_opens_a_paragraph_is_no_label(opening):
+    assert told(f"Example 12\nAnisole\n{opening} {BODY}")[0][:2] == ("Example 12", "Anisole")
+
+
+def test_a_title_ends_with_its_example():
+    assert told(f"Example 12\nAnisole\n{BODY}{ENDING}\nCompound 13\n{BODY}")[1][:2] == ("Compound 13", None)
+
+
 def test_a_work_up_in_the_next_paragraph_belongs_to_the_procedure():
-    text = f"{BODY}\n{ENDING}\nYield: 1 g\n{BODY}{ENDING}"
+    text = f"{BODY}This gave a yellow solution.\n{ENDING}\nYield: 1 g\n{BODY}{ENDING}"
     assert [text[p.body : p.end].count("\n") for p in procedures(text)] == [2, 0]
 
 
@@ -52,6 +67,7 @@ def test_wrapped_text_reads_as_unwrapped(line_end):
     lines = ["Example 1", "Butyl acetate", BODY + ENDING, "Example 2", "Ethyl acetate", BODY + ENDING]
     wrapped = line_end.join(part for line in lines for part in textwrap.wrap(line, 70))
     assert [found[:2] for found in told(wrapped)] == [found[:2] for found in told("\n".join(lines))]
+    assert len(told(f"{wrapped}{line_end}{'x' * 150}")) == 2
     assert len(unwrapped(wrapped)) == len(wrapped)
 
 

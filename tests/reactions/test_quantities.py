@@ -23,6 +23,11 @@ from handful.reactions.quantities import amounts, percents, seconds, temperature
         (amounts, "5 mol %", (5, "mol%", None)),
         (amounts, "2 mol/L", (None, None, None)),
         (amounts, "2×50 mL", (None, None, None)),
+        (amounts, "5.0×10−3 mol", (0.005, "mol", None)),
+        (amounts, "1 200 g", (None, None, None)),
+        (temperatures, "minus 78° C", (-78, "°C", None)),
+        (times, "twenty-four hours", (24, "h", None)),
+        (times, "ninety minutes", (90, "min", None)),
         (percents, "62 %", (62, "%", None)),
     ],
 )

@@ -1,6 +1,7 @@
 """The command on a real local Ray."""
 
 import json
+import socket
 import subprocess
 import sys
 import time
@@ -11,7 +12,7 @@ import psutil
 import pytest
 from pyarrow import Table, parquet
 
-from handful import Document, Tagger, write
+from handful import Document, HandfulError, Job, Tagger, write
 
 HANDFUL = sys.executable, "-m", "handful"
 
@@ -97,3 +98,32 @@ def test_a_killed_job_resumes_and_bad_records_are_set_aside(work, start):
         ("bad.jsonl:2", '{"title"'),
     ]
     assert sorted(file.name for file in (work / "out").iterdir()) == ["found.jsonl", "found.jsonl.rejected"]
+
+
+def test_an_address_joins_a_cluster_and_leaves_it_running(work, start, monkeypatch):
+    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # The driver too stays on loopback.
+    head = (
+        "import ray; from handful.running.cluster import local_only\n"
+        "with local_only(): cluster = ray.init('local', num_cpus=1, include_dashboard=False)\n"
+        "print(cluster.address_info['address'], flush=True); input(); print(ray.cluster_resources()['CPU'])"
+    )
+    cluster = psutil.Popen(
+        [sys.executable, "-c", head], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    )
+    try:
+        printed, messages = start(
+            "archive/a.jsonl", "--address", cluster.stdout.readline().strip()
+        ).communicate()
+        assert printed.splitlines() == (work / "alone.jsonl").read_bytes().splitlines()[:900], messages
+        assert cluster.communicate("\n")[0].split()[-1] == "1.0"
+    finally:
+        kill(cluster)
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1:{}", "local"])
+def test_an_address_with_no_cluster_is_refused(work, address):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        job = Job(address=address.format(deaf.getsockname()[1]))
+        with pytest.raises(HandfulError, match="no Ray cluster answers"):
+            next(Tagger.load(work / "model").predict("in water", job))

@@ -11,7 +11,7 @@ from handful.atomic import remove_drafts
 from handful.errors import HandfulError
 from handful.formats.writing import check_not_an_input
 from handful.running import Job
-from handful.running.rejects import Rejects
+from handful.running.rejects import Rejects, is_list_of_rejects
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +32,10 @@ def job_for(
     check_not_an_input(rejects := rejects or usual, inputs)
     if rejects and output and rejects.resolve() == output.resolve():
         raise HandfulError("is also the output; name another file for the rejects", where=rejects)
+    if rejects and rejects.is_file() and not is_list_of_rejects(rejects):
+        raise HandfulError(
+            "exists and is no list of rejects, so it is kept; name another file", where=rejects
+        )
     set_aside = Rejects(rejects) if rejects else None
     yield job, set_aside
 
@@ -41,8 +45,8 @@ def job_for(
     if set_aside and set_aside.count:
         log.warning("Records that could not be read: %d. They are in %s", set_aside.count, rejects)
         raise Exit(SOME_SET_ASIDE)
-    if usual:
-        usual.unlink(missing_ok=True)
+    if rejects and rejects.is_file():
+        rejects.unlink()  # It lists an earlier run's.
 
 
 def _beside(output: Path | None, pattern: str) -> Path | None:

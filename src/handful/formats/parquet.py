@@ -33,11 +33,15 @@ def _rows(file: Path, column: str) -> Iterator[tuple[object, str]]:
                 )
             rows = (row for batch in table.iter_batches(_ROWS) for row in batch.to_pylist())
             for number, row in enumerate(rows, 1):
-                yield {name: _plain(value) for name, value in row.items()}, f"{file}:{number}"
+                yield _plain(row), f"{file}:{number}"
     except (pyarrow.ArrowException, OSError, ValueError) as error:
         raise HandfulError(f"cannot be read as Parquet ({error}); copy it again", where=file) from None
 
 
 def _plain(value: object) -> object:
     """pandas marks a missing number as NaN, which JSON lacks."""
+    if isinstance(value, dict):
+        return {name: _plain(inner) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [*map(_plain, value)]
     return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,6 +1,7 @@
 """Choosing a reader for each file."""
 
 import re
+import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -65,17 +66,19 @@ def read(
         "".encode(encoding or "utf-8")
     except (LookupError, ValueError):
         raise HandfulError(f"unknown encoding {encoding!r}; use a name such as utf-8 or cp1251") from None
-    files = find_files(sources, wanted=lambda file: _is_wanted(file, format))
+    files = find_files(sources, wanted=lambda file: is_wanted(file, format))
     options = Options(column, encoding, labels, set_aside)
     return (document for file, name in files.items() for document in _read_file(file, name, format, options))
 
 
-def _is_wanted(file: Path, format: str | None) -> bool:
+def is_wanted(file: Path, format: str | None = None) -> bool:
+    """Whether a file in a folder is read."""
     if format == "brat":
         return _is_brat(file)
     if format is None and extension(file) in _PATENT_EXTENSIONS:
         with suppress(HandfulError), open_source(file, Options()) as source:
             return uspto.recognises(source)
+        return not zipfile.is_zipfile(file)  # One that is cut short must be reported, not skipped.
     return format is not None or extension(file) in {*_BY_EXTENSION, *_TEXT_EXTENSIONS, *_TABLE_EXTENSIONS}
 
 

@@ -24,7 +24,9 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    lines, again = tee(line for line in source.lines() if line[1].strip())
+    lines, again = tee(
+        line for line in enumerate(source.stream, 1) if line[1].strip()
+    )  # The parser finds bad bytes.
     patents = accumulate(text.lstrip("\ufeff \t").startswith("<?xml ") for _, text in again)
     for _, group in groupby(lines, lambda _: next(patents)):
         try:
@@ -46,8 +48,9 @@ def _parse(lines: Iterator[Line], source: Source) -> Iterator[Document]:
         for number, text in lines:  # noqa: B007
             parser.feed(text)
         parser.close()
-    except ParseError as failure:
-        message = f"not well-formed XML ({ErrorString(failure.code)}); download it again"
+    except (ParseError, UnicodeError) as failure:
+        reason = ErrorString(failure.code) if isinstance(failure, ParseError) else "bytes that are not text"
+        message = f"not well-formed XML ({reason}); download it again"
         error = _BadPatentError(message, where=source.at(number))
         error.number = patent.number
         raise error from None

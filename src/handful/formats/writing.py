@@ -14,6 +14,7 @@ from handful.document import Document
 from handful.errors import HandfulError
 from handful.formats import brat
 from handful.formats.discovery import extension
+from handful.formats.reading import is_wanted
 from handful.formats.schemes import SCHEMES
 
 # A module, a function in it and that function's options. Only the module that is used gets imported.
@@ -76,12 +77,13 @@ def _explained(path: Path | None) -> Iterator[None]:
 
 def check_not_an_input(target: Path | None, sources: Iterable[str | Path]) -> None:
     """Predictions never take the place of the text, or the labels, that they were made from."""
-    if (
-        target
-        and target.is_file()
-        and any(Path(source).exists() and target.samefile(source) for source in sources)
-    ):
-        raise HandfulError("is also an input, so it is kept; name another output", where=target)
+    if not (target and target.is_file()):
+        return
+    for source in filter(Path.exists, map(Path, sources)):
+        if target.samefile(source):
+            raise HandfulError("is also an input, so it is kept; name another output", where=target)
+        if source.resolve() in target.resolve().parents and is_wanted(target):
+            raise HandfulError(f"is also an input, as it lies in {source}; write elsewhere", where=target)
 
 
 def _format_of(path: Path | None) -> str:

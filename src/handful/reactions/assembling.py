@@ -17,8 +17,8 @@ from handful.words import sentence_starts
 Placed = TypeVar("Placed", Span, Step)
 
 
-def reactions_in(patent: Document, procedure: Procedure, tagged: Document) -> Iterator[Reaction]:
-    """`tagged` is the procedure's stretch of the patent."""
+def reactions_in(tagged: Document, procedure: Procedure, source: str) -> Iterator[Reaction]:
+    """`tagged` is the procedure's stretch of the patent, and `source` that text before it was unwrapped."""
     tagged = mended(tagged)
     shift, body = procedure.start, procedure.body - procedure.start
     all_steps = steps_of(tagged, shift)
@@ -35,10 +35,10 @@ def reactions_in(patent: Document, procedure: Procedure, tagged: Document) -> It
             {span.label for span in spans}, starting, has_conditions=bool(temperature or time)
         ):
             continue
-        product, percent = outcome(patent, procedure, tagged, spans, is_last=high == len(tagged.text))
-        start, end = shift + (low if low > body else 0), shift + high
+        product, percent = outcome(procedure, tagged, spans, is_last=high == len(tagged.text))
+        start = low if low > body else 0
         yield Reaction(
-            patent=patent.id,
+            patent=tagged.id,
             paragraph=procedure.paragraph,
             example=procedure.example or label,
             product=product,
@@ -49,9 +49,9 @@ def reactions_in(patent: Document, procedure: Procedure, tagged: Document) -> It
             time=time,
             yield_percent=percent,
             steps=steps,
-            start=start,
-            end=end,
-            text=patent.text[start:end],
+            start=shift + start,
+            end=shift + high,
+            text=source[start:high],
         )
 
 

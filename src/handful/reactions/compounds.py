@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from handful.document import Span
 from handful.reactions.quantities import amounts
@@ -43,19 +44,21 @@ def compounds(text: str, spans: Sequence[Span], shift: int) -> Iterator[tuple[st
         taken = after.end() if after else span.end
         if POINTER.fullmatch(span.text) and not stated:
             continue
-        start = name_start(text, span)
         origin = _WHOSE.match(text, span.end) if POINTER.fullmatch(span.text) else None
-        end = origin.end() if origin else span.end
-        yield (
-            span.label,
-            Compound(" ".join(text[start:end].split()), start + shift, end + shift, stated),
-        )
+        compound = named(text, replace(span, end=origin.end()) if origin else span, shift)
+        yield span.label, replace(compound, amounts=stated)
 
 
-def name_start(text: str, span: Span) -> int:
+def named(text: str, span: Span, shift: int) -> Compound:
     """A label such as 7 is tagged without the word Compound, which a table needs."""
     noun = _NOUN.search(text, max(0, span.start - 15), span.start)
-    return noun.start() if noun and is_label(span.text) else span.start
+    start = noun.start() if noun and is_label(span.text) else span.start
+    return Compound(tidied(text[start : span.end]), start + shift, span.end + shift)
+
+
+def tidied(name: str) -> str:
+    """On one line. A name is often wrapped after a hyphen."""
+    return re.sub(r"(?<=\S-) (?!and |or )", "", " ".join(name.split()))
 
 
 def is_label(name: str) -> bool:

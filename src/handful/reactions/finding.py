@@ -25,13 +25,14 @@ def find_reactions(
     if missing := [label for label in _NEEDED if label not in tagger.labels]:
         raise HandfulError(f"the tagger has no type {missing[0]}; fit one with --start {DEFAULT_TAGGER}")
     for tagged in tagger.predict(_stretches(texts_in(patents)), job):
-        yield from reactions_in(tagged.extra["patent"], tagged.extra["procedure"], tagged)
+        yield from reactions_in(tagged, **tagged.extra)
 
 
 def _stretches(patents: Iterable[Document]) -> Iterator[Document]:
     for patent in patents:
         text = unwrapped(patent.text)
         for procedure in procedures(text):
+            stretch = slice(procedure.start, procedure.end)
             yield Document(
-                text[procedure.start : procedure.end], extra={"patent": patent, "procedure": procedure}
+                text[stretch], id=patent.id, extra={"procedure": procedure, "source": patent.text[stretch]}
             )

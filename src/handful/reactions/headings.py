@@ -8,10 +8,14 @@ _LABEL = (
 )
 _REST = r"(?![\w(-]|,\d)[\])\s:.–—-]*"
 _KIND = r"(?:(?:reference|comparative|production|preparati\w+|synthe\w+|working|general) ){0,2}"
-_EXAMPLE = re.compile(
-    rf"\W*((?i:{_KIND}(?:examples?|intermediate|preparation|procedure|method)) {_LABEL}){_REST}"
+# "Intermediate 3 (2 g) was added" opens with a compound, not with a label.
+_NO_SUBJECT = r"(?!\s*(?:\(\d[\d.]* ?[mk]?(?:g|mol|L)\b|(?:was|were|is|in)\b|and .*\bwere\b))"
+_PIECE = "(?:examples?|intermediate|preparation|compound|description)"
+_EXAMPLE = re.compile(rf"\W*((?i:{_KIND}{_PIECE}) {_LABEL}){_NO_SUBJECT}{_REST}")
+_STEP = re.compile(
+    rf"\b((?i:step|stage|part|(?:general )?(?:method|procedure))[ -]{_LABEL}){_NO_SUBJECT}{_REST}|"
+    r"^(?:\(?([a-h]|[ivx]{1,4})\)|([A-H])\.)\s+"
 )
-_STEP = re.compile(rf"\b((?i:step|stage|part)[ -]{_LABEL}){_REST}|^\(?([a-h])\)\s+")
 _SYNTHESIS_OF = re.compile(r"(?i:synthesis|preparation|production) of (?:the )?")
 _ROUTE = re.compile(r" (?:by|from|via|using) |[\s.:>]*$", re.IGNORECASE)
 _CHEMICAL = re.compile(
@@ -24,6 +28,7 @@ _PHRASE = re.compile(r" (?:of|for|with|in|and|comprising) ", re.IGNORECASE)
 class Title:
     """The name that a heading gives."""
 
+    name: str
     start: int
     end: int
     is_chemical: bool  # Or else a label, or a description.
@@ -54,8 +59,10 @@ class Headings:
             self.example, self.step, self.example_title, self.step_title = example[1], None, title, None
             at = example.end()
         if step := _STEP.match(line, at):
-            self.step, self.step_title, at = step[1] or f"({step[2]})", None, step.end()
+            self.step, self.step_title, at = step[1] or f"({step[2] or step[3]})", None, step.end()
         self._latest_is_a_name = False
+        if is_heading and not (above or example or step):
+            self.step_title = None  # Whatever this heading means, the step before has ended.
         if is_heading:
             later_step = _STEP.search(line, at)
             self._note_title(line[: later_step.start() if later_step else None], at, start)
@@ -68,7 +75,7 @@ class Headings:
         end = next(_ROUTE.finditer(line, at)).start()
         is_chemical = bool(_CHEMICAL.search(line[at:end])) and not _PHRASE.search(line, at, end)
         if at < end and (lead or is_chemical):
-            self.step_title = Title(start + at, start + end, is_chemical)
+            self.step_title = Title(line[at:end], start + at, start + end, is_chemical)
             self._latest_is_a_name = is_chemical and at == 0
             if self.step is None:
                 self.example_title = self.step_title

@@ -21,7 +21,7 @@ def unwrapped(text: str) -> str:
     lines = list(_LINE.finditer(text))
     lengths = sorted(len(line[0]) for line in lines)
     width = lengths[len(lengths) * 9 // 10] if len(lines) > 2 else 0
-    if width not in _WIDTHS or lengths[-1] > 2 * width:
+    if width not in _WIDTHS or sum(length for length in lengths if length > 1.5 * width) > sum(lengths) / 4:
         return text
     pieces, done = [], 0
     for line, following in pairwise(lines):

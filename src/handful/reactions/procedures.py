@@ -27,6 +27,7 @@ _TELLING = re.compile(
 _OUTCOME = re.compile(
     r"(?i)\b(?:g[ia]ve|giving|afford|yield|obtain|provid|furnish|next step|used (?:dir|with))"
 )
+_ENDED = re.compile(rf"{_OUTCOME.pattern}(?!\w* an? [\w -]{{0,30}}(?:solution|suspension|mixture|slurry))")
 _GOES_ON = re.compile(
     r"(?:The|This) (?:\w+ ){0,2}(?:reaction|mixture|solution|suspension|residue|solvent|solids?|precipitate|"
     r"filtrate|layers?|phases?|product|material|extracts?)\b|(?:After|Then|Upon|Once|Purification|[a-z]+) "
@@ -35,7 +36,7 @@ _OPENS = re.compile(r"(?:To|An?|In|Into|Under) ")
 _YIELD_LINE = re.compile(r"Yield\b", re.IGNORECASE)
 _NO_HEADING = re.compile(
     r"\b(?:is|are|was|were|can|may|be|shows?|has|have)\b|"  # A sentence,
-    r"NMR|m/z|\bMS\b|\bAnal\b|δ|[mM]\.?p\b|=|[ ,]\d+H\)|(?:\s+\d[\d.]*(?=\s|$)){3}"  # or data.
+    r"NMR|m/z|\bMS\b|\bAnal\b|δ|[mM]\.?p\b|=|[ ,]\d+H\)(?!-)|(?:\s+\d[\d.]*(?=\s|$)){3}"  # or data.
 )
 _HEADING_CHARACTERS = 400
 _HEADING_LINES = 3
@@ -92,4 +93,4 @@ def _goes_on(before: str, line: str) -> bool:
     if _YIELD_LINE.match(line):
         return True
     only_ends = _OUTCOME.search(line) and "%" in line and not (_OPENS.match(line) or is_labelled(line))
-    return bool(only_ends or (_GOES_ON.match(line) and _ACTION.search(line))) and not _OUTCOME.search(before)
+    return bool(only_ends or (_GOES_ON.match(line) and _ACTION.search(line))) and not _ENDED.search(before)

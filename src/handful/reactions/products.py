@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from handful.document import Document, Span
-from handful.reactions.compounds import POINTER, is_label, name_start
+from handful.reactions.compounds import POINTER, is_label, named, tidied
 from handful.reactions.procedures import Procedure
 from handful.reactions.quantities import amounts, percents
 from handful.reactions.record import Compound, Quantity
@@ -18,16 +19,15 @@ _TITLED = re.compile(r"title[d]? ", re.IGNORECASE)
 
 
 def outcome(
-    patent: Document, procedure: Procedure, tagged: Document, spans: Sequence[Span], *, is_last: bool
+    procedure: Procedure, tagged: Document, spans: Sequence[Span], *, is_last: bool
 ) -> tuple[Compound | None, Quantity | None]:
     """The product and its yield in percent."""
     percent, other = ([span for span in spans if span.label == label] for label in YIELDS)
     anchor = _main(tagged.text, percent or other or spans, [span for span in spans if span.label == PRODUCT])
     obtained = tuple(amounts(s.text) for s in other if _gap(s, anchor) <= _TOGETHER)
     obtained = obtained or tuple(amounts(span.text) for span in other[-1:])
-    product = None
-    if place := _place_of_name(procedure, tagged, spans, anchor, is_last=is_last):
-        product = Compound(" ".join(patent.text[slice(*place)].split()), *place, obtained)
+    if product := _named(procedure, tagged, spans, anchor, is_last=is_last):
+        product = replace(product, amounts=obtained)
     elif obtained:
         product = Compound(None, other[-1].start + procedure.start, other[-1].end + procedure.start, obtained)
     return product, percents(anchor.text) if percent else None
@@ -44,15 +44,15 @@ def _main(text: str, yields: Sequence[Span], products: Sequence[Span]) -> Span:
     return (beside or first_crops or yields)[-1]
 
 
-def _place_of_name(
+def _named(
     procedure: Procedure, tagged: Document, spans: Sequence[Span], anchor: Span, *, is_last: bool
-) -> tuple[int, int] | None:
+) -> Compound | None:
     """The name nearest the yield. "The title compound", a bare label or no name stands for the heading's."""
     mentions = [span for span in spans if span.label == PRODUCT]
     titled = [span for span in mentions if _TITLED.search(tagged.text, max(0, span.start - 7), span.end)]
     names = (span for span in mentions if span not in titled and not POINTER.fullmatch(span.text))
     name = min(names, key=lambda s: (is_label(s.text), _gap(s, anchor)), default=None)
-    own = name and _place(procedure, tagged, name)
+    own = name and named(tagged.text, name, procedure.start)
     if name and not is_label(name.text):
         return own
 
@@ -63,15 +63,15 @@ def _place_of_name(
     if not (titled or (is_last and procedure.closes_title)):
         return own
     if title and title.is_chemical and not (heading and 2 * len(heading.text) > title.end - title.start):
-        return (title.start, title.end) if mentions or heading or anchor.label in YIELDS else own
+        return (
+            Compound(tidied(title.name), title.start, title.end)
+            if mentions or heading or anchor.label in YIELDS
+            else own
+        )
     if heading and (not name or (not is_label(heading.text) and (titled or (title and title.is_chemical)))):
-        return _place(procedure, tagged, heading) if mentions or title or anchor.label in YIELDS else None
-    return own or ((title.start, title.end) if title and titled else None)
+        return named(tagged.text, heading, shift) if mentions or title or anchor.label in YIELDS else None
+    return own or (Compound(tidied(title.name), title.start, title.end) if title and titled else None)
 
 
 def _gap(one: Span, other: Span) -> int:
     return max(one.start - other.end, other.start - one.end)
-
-
-def _place(procedure: Procedure, tagged: Document, span: Span) -> tuple[int, int]:
-    return name_start(tagged.text, span) + procedure.start, span.end + procedure.start

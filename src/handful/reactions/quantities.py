@@ -45,16 +45,25 @@ _TEMPERATURE_UNITS = {
 }
 _OVERNIGHT = 16 * 3600  # Only to tell which step is the longest.
 
-_SPELLED = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-_WORDS = {word: n for n, word in enumerate(_SPELLED, 1)} | {
-    "an": 1,
-    "half an": 0.5,
-    "fifteen": 15,
-    "sixteen": 16,
-    "eighteen": 18,
-    "twenty": 20,
-    "thirty": 30,
-}
+_UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_TEENS = (
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+)
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_SPELLED = (*_UNITS, *_TEENS, *(ten + unit for ten in _TENS for unit in ("", *(f"-{u}" for u in _UNITS))))
+_WORDS = {word: n for n, word in enumerate(_SPELLED, 1)} | {"an": 1, "half an": 0.5}
+# Not the end of a number that is not read: 2×50, 1 1/2, 1 200, twenty four.
+_WHOLE = r"(?<![\w./×])(?<!× )(?<!ty )(?!(?<=\b\d )\d{3}\b)"
+_POWER = r" ?[×x] ?10\^?([-−–]\d{1,2})"
 _DIGITS = r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,9}(?:[.,]\d{1,9})?|\.\d{1,9}"
 
 
@@ -63,10 +72,10 @@ class Reader:
 
     def __init__(self, units: dict[str, str], *, signed: bool = False) -> None:
         self._units = {name: re.compile(spellings, re.IGNORECASE) for name, spellings in units.items()}
-        number = rf"{'(?:[-−–+] ?)?' * signed}(?:{_DIGITS})|{'|'.join(_WORDS)}"
+        number = rf"{'(?:[-−–+] ?|minus )?' * signed}(?:{_DIGITS})(?:{_POWER})?|{'|'.join(reversed(_WORDS))}"
         unit = "|".join(units.values())
         self.pattern = re.compile(
-            rf"(?<![\w./×])(?<!× )(?P<low>{number})"
+            rf"{_WHOLE}(?P<low>{number})"
             rf"(?:(?: ?(?:{unit})\.?)?(?: ?[-–—~] ?| to )(?P<high>{number}))?"
             rf"[\s-]{{0,2}}(?P<unit>{unit})(?![^\W\d]|/)",
             re.IGNORECASE,
@@ -99,6 +108,6 @@ def seconds(time: Quantity) -> float:
 def _value(number: str) -> float:
     if number.casefold() in _WORDS:
         return _WORDS[number.casefold()]
-    number = re.sub("[−–]", "-", number).replace(" ", "")
+    number = re.sub("(?i)[−–]|minus", "-", re.sub(_POWER, r"e\1", number)).replace(" ", "")
     is_grouped = re.fullmatch(r"[-+]?[1-9]\d*(,\d{3})+(\.\d+)?", number)
     return float(number.replace(",", "" if is_grouped else "."))

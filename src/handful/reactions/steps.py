@@ -12,11 +12,10 @@ from handful.words import sentence_starts
 
 TRIGGERS = ("REACTION_STEP", "WORKUP")
 COMPOUNDS = ("STARTING_MATERIAL", "REAGENT_CATALYST", "SOLVENT", "REACTION_PRODUCT", "OTHER_COMPOUND")
-_OVERNIGHT = re.compile(
-    r"\bover[ -]?(?:night|(?:the |a )?weekend)\b", re.IGNORECASE
-)  # ChEMU marks no such time.
-# "After 2 h, water was added" tells how long the step before lasted.
-_WAIT = re.compile(rf"\bafter (?:about |a further |another )?({times.pattern.pattern})", re.IGNORECASE)
+# ChEMU marks no such time.
+_OVERNIGHT = re.compile(r"\bover[ -]?(?:night|(?:the |a )?weekend)\b", re.IGNORECASE)
+# "After 2 h at 60 °C, water was added" tells of the step before.
+_WAIT = re.compile(rf"(?i)\bafter (?:about |a further |another )?({times.pattern.pattern})(?P<at>\.? at )?")
 
 
 def steps_of(tagged: Document, shift: int) -> list[Step]:
@@ -52,9 +51,11 @@ def conditions(steps: Sequence[Step]) -> tuple[Quantity | None, Quantity | None]
 def _arguments(tagged: Document) -> dict[Span, list[Span]]:
     """Each trigger's spans. A condition with no link goes to the trigger before it in its sentence."""
     triggers = [span for span in tagged.spans if span.label in TRIGGERS]
-    waits = {
-        found.start(1): Span(*found.span(1), "TIME", text=found[1]) for found in _WAIT.finditer(tagged.text)
-    }
+    starting_at, waits = {span.start: span for span in tagged.spans}, {}
+    for found in _WAIT.finditer(tagged.text):
+        waits[found.start(1)] = Span(*found.span(1), "TIME", text=found[1])
+        if found["at"] and found.end() in starting_at:
+            waits[found.end()] = starting_at[found.end()]
     owned: defaultdict[Span, list[Span]] = defaultdict(list)
     for link in tagged.links:
         if tagged.spans[link.target].start not in waits:

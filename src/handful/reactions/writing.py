@@ -18,7 +18,17 @@ from handful.reactions.record import Compound, Quantity, Reaction, Step
 
 _ROLES = ("starting_materials", "reagents", "solvents")
 _COLUMNS = (
-    *("patent", "paragraph", "example", "product", "product_amount", "yield_percent", *_ROLES),
+    *(
+        "patent",
+        "paragraph",
+        "example",
+        "product",
+        "product_amount",
+        "yield_percent",
+        "yield_up_to",
+        "yield_text",
+    ),
+    *_ROLES,
     *(f"{name}{part}" for name in ("temperature", "time") for part in ("", "_up_to", "_unit", "_text")),
     *("steps", "product_smiles", *(f"{role}_smiles" for role in _ROLES), "start", "end"),
 )
@@ -68,7 +78,8 @@ def _row(reaction: Reaction) -> dict[str, object]:
                 f"{name}_unit": given.unit,
                 f"{name}_text": given.text,
             }
-    row["yield_percent"] = reaction.yield_percent and reaction.yield_percent.value
+    if given := reaction.yield_percent:
+        row |= {"yield_percent": given.value, "yield_up_to": given.up_to, "yield_text": given.text}
     return row | {"steps": "; ".join(map(_told, reaction.steps))}
 
 

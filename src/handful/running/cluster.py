@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -67,7 +68,7 @@ def _connected(workers: int | None, address: str | None) -> Iterator[Any]:
     quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
     try:
         if is_ours and address:
-            ray.init(address, **quiet)
+            ray.init(_reachable(address), **quiet)
         elif is_ours:
             with local_only():
                 ray.init("local", num_cpus=workers, resources={"TPU": 0}, include_dashboard=False, **quiet)
@@ -83,6 +84,19 @@ def _connected(workers: int | None, address: str | None) -> Iterator[Any]:
     finally:
         if is_ours:
             ray.shutdown()
+
+
+def _reachable(address: str) -> str:
+    """Ray itself would go on trying for many minutes."""
+    if address != "auto":
+        host, _, port = address.rpartition(":")
+        try:
+            socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
+        except (OSError, ValueError, OverflowError):
+            raise HandfulError(
+                f"no Ray cluster answers at {address}; give its head's HOST:PORT, or auto"
+            ) from None
+    return address
 
 
 def _report(notice: dict[str, Any], ignore_prefix: bool) -> None:

@@ -24,3 +24,8 @@ class Rejects:
         except OSError as failure:
             raise HandfulError(f"cannot be written ({failure.strerror})", where=self.file) from None
         self.count += 1
+
+
+def is_list_of_rejects(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return stream.read(9) in (b"", b'{"where":')
