@@ -23,7 +23,8 @@ def unwrapped(text: str) -> str:
     width = lengths[len(lengths) * 9 // 10] if len(lines) > 2 else 0
     if width not in _WIDTHS or sum(length for length in lengths if length > 1.5 * width) > sum(lengths) / 4:
         return text
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for line, following in pairwise(lines):
         gap, word = text[line.end() : following.start()], following[0].split()[0]
         is_full = len(line[0]) + len(word) >= 0.9 * width

@@ -52,7 +52,7 @@ def _named(
     titled = [span for span in mentions if _TITLED.search(tagged.text, max(0, span.start - 7), span.end)]
     names = (span for span in mentions if span not in titled and not POINTER.fullmatch(span.text))
     name = min(names, key=lambda s: (is_label(s.text), _gap(s, anchor)), default=None)
-    own = name and named(tagged.text, name, procedure.start)
+    own = named(tagged.text, name, procedure.start) if name else None
     if name and not is_label(name.text):
         return own
 
