@@ -8,8 +8,10 @@ import sys
 import typer
 
 from handful.cli import (
+    classify,
     convert,
     demo,
+    multitask,
     ner,
     ner_research,
     ner_shipping,
@@ -43,17 +45,22 @@ def _print_version(asked: bool) -> None:
 
 
 app = _group("Teach a language model a new task from a handful of examples.")
-_ner = _group("Named entity recognition.")
-app.add_typer(_ner, name="ner")
 for _command in (demo.demo, reactions.reactions, convert.convert, serve.serve):
     app.command()(_command)
-for _verb in (
+_NER_VERBS = (
     *(ner.fit, ner.predict, ner.evaluate, ner_suggest.suggest),
     *(ner_shipping.distil, ner_shipping.export),
     *(ner_training.meta_train, ner_training.train),
     *(ner_research.sweep, ner_research.thesis),
+)
+for _name, _summary, _verbs in (
+    ("ner", "Named entity recognition.", _NER_VERBS),
+    ("classify", "Text classification that can answer: none of these.", classify.VERBS),
+    ("multitask", "Several tasks that share a Meta-LSTM.", multitask.VERBS),
 ):
-    _ner.command()(_verb)
+    app.add_typer(_task := _group(_summary), name=_name)
+    for _verb in _verbs:
+        _task.command()(_verb)
 
 
 @app.callback()

@@ -1,0 +1,3 @@
+"""The verbs of `handful classify`."""
+
+VERBS = ()
