@@ -1,7 +1,7 @@
 """Choosing a reader for each file."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -37,10 +37,10 @@ _BY_EXTENSION = {
     ".conllu": "conllu",
     ".inline": "inline",
 }
-_TEXT_EXTENSIONS = {".txt", ".text", ".md"}
+TEXT_EXTENSIONS = {".txt", ".text", ".md"}
 _TABLE_EXTENSIONS = {".csv", ".tsv"}  # Of texts or of tagged tokens: the content tells.
 _PATENT_EXTENSIONS = {".xml", ".zip"}
-_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 _MARKUP_EXTENSIONS = {".html", ".htm", ".rtf", ".pdf", ".doc", ".docx", ".xls", ".xlsx"}
 
 
@@ -58,16 +58,31 @@ def read(
     With `labels=False` the input is only text to tag: old labels are dropped, and markup stays text.
     `set_aside` is given each error and its record, or `None` for the rest of a file, and reading goes on.
     """
+    format = check_choices(format, FORMATS, encoding)
+    files = find_files(sources, wanted=lambda file: _is_wanted(file, format))
+    options = Options(column, encoding, labels, set_aside)
+    return (document for file, name in files.items() for document in read_file(file, name, format, options))
+
+
+def check_choices(format: str | None, formats: Sequence[str], encoding: str | None) -> str | None:
+    """Refuse an unknown format or encoding, and return the format in lower case."""
     format = format and format.lower()
-    if format is not None and format not in FORMATS:
-        raise HandfulError(f"cannot read the format {format!r}; choose from {', '.join(FORMATS)}")
+    if format is not None and format not in formats:
+        raise HandfulError(f"cannot read the format {format!r}; choose from {', '.join(formats)}")
     try:
         "".encode(encoding or "utf-8")
     except (LookupError, ValueError):
         raise HandfulError(f"unknown encoding {encoding!r}; use a name such as utf-8 or cp1251") from None
-    files = find_files(sources, wanted=lambda file: _is_wanted(file, format))
-    options = Options(column, encoding, labels, set_aside)
-    return (document for file, name in files.items() for document in _read_file(file, name, format, options))
+    return format
+
+
+def refuse_markup(file: Path) -> None:
+    if extension(file) in _MARKUP_EXTENSIONS:
+        raise HandfulError(
+            f"{extension(file)} files are not read; save it as .txt or .csv, or give the format "
+            "(text keeps any markup, inline reads it as labels)",
+            where=file,
+        )
 
 
 def _is_wanted(file: Path, format: str | None) -> bool:
@@ -76,14 +91,14 @@ def _is_wanted(file: Path, format: str | None) -> bool:
     if format is None and extension(file) in _PATENT_EXTENSIONS:
         with suppress(HandfulError), open_source(file, Options()) as source:
             return uspto.recognises(source)
-    return format is not None or extension(file) in {*_BY_EXTENSION, *_TEXT_EXTENSIONS, *_TABLE_EXTENSIONS}
+    return format is not None or extension(file) in {*_BY_EXTENSION, *TEXT_EXTENSIONS, *_TABLE_EXTENSIONS}
 
 
 def _is_brat(file: Path) -> bool:
     return extension(file) == ".txt" and sibling(file, ".ann") is not None
 
 
-def _read_file(file: Path, name: str, format: str | None, options: Options) -> Iterator[Document]:
+def read_file(file: Path, name: str, format: str | None, options: Options) -> Iterator[Document]:
     try:
         with _opened(file, format, options) as (format, documents):
             for number, document in enumerate(documents, 1):
@@ -101,12 +116,8 @@ def _read_file(file: Path, name: str, format: str | None, options: Options) -> I
 
 @contextmanager
 def _opened(file: Path, format: str | None, options: Options) -> Iterator[tuple[str, Iterator[Document]]]:
-    if format is None and extension(file) in _MARKUP_EXTENSIONS:
-        raise HandfulError(
-            f"{extension(file)} files are not read; save it as .txt or .csv, or give the format "
-            "(text keeps any markup, inline reads it as labels)",
-            where=file,
-        )
+    if format is None:
+        refuse_markup(file)
     format = format or _BY_EXTENSION.get(extension(file))
     if format == "parquet":
         from handful.formats import parquet
@@ -130,13 +141,13 @@ def _format_by_content(source: Source) -> str:
             "or give the format (text keeps any markup, inline reads it as labels)",
             where=source.name,
         )
-    if _JSON_START.match(source.head) and (options.labels or suffix not in _TEXT_EXTENSIONS):
+    if JSON_START.match(source.head) and (options.labels or suffix not in TEXT_EXTENSIONS):
         return "jsonl"
     if conllu.recognises(source):
         return "conllu"
     is_text_column = suffix in _TABLE_EXTENSIONS and options.column and not options.column.isdecimal()
     if not is_text_column and conll.recognises(source):
         return "conll"
-    if suffix in _TABLE_EXTENSIONS or (options.column and suffix not in _TEXT_EXTENSIONS):
+    if suffix in _TABLE_EXTENSIONS or (options.column and suffix not in TEXT_EXTENSIONS):
         return "csv"
     return "inline" if options.labels and inline.recognises(source) else "text"

@@ -11,9 +11,11 @@ from handful.document import UNLABELLED, Document
 from handful.errors import HandfulError
 from handful.formats.discovery import extension
 from handful.formats.losses import PARTIAL_LABELLING, SCORES, count_bridged_gaps, count_details, reporting
-from handful.formats.source import Source
+from handful.formats.source import Options, Source
 
-_ROWS_ABOVE_HEADER = 100
+Row = tuple[str, list[str]]  # Its origin, and its cells.
+
+ROWS_ABOVE_HEADER = 100
 _UNUSED_DELIMITER = "\x1f"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -23,12 +25,14 @@ csv.field_size_limit(2**31 - 1)  # The default is shorter than a patent.
 def read(source: Source) -> Iterator[Document]:
     if not source.head.strip():
         return
-    wanted = _folded(source.options.column or "text")
-    delimiter, header_row, header = _find_header(source, wanted)
-    if len(header) == 1:  # With one column, a comma is part of the text.
-        delimiter = _UNUSED_DELIMITER
-    is_padded = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
-    rows = islice(_rows(source, delimiter, is_padded), header_row, None)
+    wanted, tables = folded(source.options.column or "text"), first_rows(source)
+    if not (found := from_header(source, tables, wanted)):
+        raise no_column(wanted, tables.values(), source.at(1), "give the format conll if each row is a token")
+    yield from documents(found, wanted, source.options)
+
+
+def documents(rows: Iterator[Row], wanted: str, options: Options) -> Iterator[Document]:
+    """From rows, of which the first is the header. `wanted` names the column of text."""
     origin, header = next(rows)
     names = _column_names(header, wanted, origin)
     for origin, cells in rows:
@@ -36,8 +40,8 @@ def read(source: Source) -> Iterator[Document]:
             continue
         if "".join(cells[len(names) :]).strip() or wanted not in names[: len(cells)]:
             problem = f"this row has {len(cells)} cells and the header has {len(names)}"
-            remedy = f"complete it, and put quotes around any cell that holds {delimiter!r}"
-            source.options.reject(HandfulError(f"{problem}; {remedy}", where=origin), delimiter.join(cells))
+            remedy = "complete it, and put quotes around any cell that holds the separator"
+            options.reject(HandfulError(f"{problem}; {remedy}", where=origin), ",".join(cells))
             continue
         fields = {
             name or f"column {n}": cell
@@ -50,46 +54,57 @@ def read(source: Source) -> Iterator[Document]:
         )
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return name.strip().strip('"').casefold()
 
 
-def _find_header(source: Source, wanted: str) -> tuple[str, int, list[str]]:
-    """The delimiter that makes `wanted` a cell, and the first row where it does: titles may lie above."""
-    delimiters = "\t,;|" if extension(source.path) == ".tsv" else ",\t;|"
-    tables = {
+def first_rows(source: Source) -> dict[str, list[list[str]]]:
+    """As each delimiter would have them, the likeliest first."""
+    delimiters = ",\t;|" if extension(source.path) == ".csv" else "\t,;|"
+    return {
         delimiter: list(
-            islice(csv.reader(io.StringIO(source.head, ""), delimiter=delimiter), _ROWS_ABOVE_HEADER)
+            islice(csv.reader(io.StringIO(source.head, ""), delimiter=delimiter), ROWS_ABOVE_HEADER)
         )
         for delimiter in delimiters
     }
+
+
+def from_header(source: Source, tables: dict[str, list[list[str]]], wanted: str) -> Iterator[Row] | None:
+    """The rows from the first in which some delimiter makes `wanted` a cell: titles may lie above."""
     found = [
         (delimiter, index, row)
-        for delimiter, rows in tables.items()
-        for index, row in enumerate(rows)
-        if wanted in map(_folded, row)
+        for delimiter, table in tables.items()
+        for index, row in enumerate(table)
+        if wanted in map(folded, row)
     ]
     if not found:
-        rows = [max(readings, key=len) for readings in zip(*tables.values(), strict=False)]
-        names = next((row for row in rows if sum(map(bool, row)) > 1), rows[0])
-        raise HandfulError(
-            f"no column is named {wanted!r}; name the one that holds the text with --column, "
-            "or give the format conll if each row is a token. "
-            f"The header seems to have: {', '.join(names)[:200]}",
-            where=source.at(1),
-        )
-    return min(found, key=lambda place: place[1])
+        return None
+    delimiter, index, header = min(found, key=lambda place: place[1])
+    if len(header) == 1:  # With one column, a comma is part of the text.
+        delimiter = _UNUSED_DELIMITER
+    is_padded = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
+    return islice(rows(source, delimiter, is_padded=is_padded), index, None)
+
+
+def no_column(wanted: str, tables: Iterable[list[list[str]]], where: str, other_remedy: str) -> HandfulError:
+    widest = [max(readings, key=len) for readings in zip(*tables, strict=False)]
+    names = next((row for row in widest if sum(map(bool, row)) > 1), widest[0])
+    return HandfulError(
+        f"no column is named {wanted!r}; name the one that holds the text with --column, or {other_remedy}. "
+        f"The header seems to have: {', '.join(names)[:200]}",
+        where=where,
+    )
 
 
 def _column_names(header: list[str], wanted: str, origin: str) -> list[str]:
-    names = [_folded(name) if _folded(name) in (wanted, "id") else name.strip() for name in header]
+    names = [folded(name) if folded(name) in (wanted, "id") else name.strip() for name in header]
     for name, count in Counter(filter(None, names)).items():
         if count > 1:
             raise HandfulError(f"{count} columns are named {name!r}; give each its own name", where=origin)
     return names
 
 
-def _rows(source: Source, delimiter: str, is_padded: bool) -> Iterator[tuple[str, list[str]]]:
+def rows(source: Source, delimiter: str, *, is_padded: bool = False) -> Iterator[Row]:
     is_literal = delimiter in ("\t", _UNUSED_DELIMITER) and _has_literal_quotes(source)
     quoting: Any = csv.QUOTE_NONE if is_literal else csv.QUOTE_MINIMAL
     lines = (line for _, line in source.lines())
