@@ -34,9 +34,9 @@ class HandfulComponent:
     @cached_property
     def tagger(self) -> "Tagger":
         """Loaded on first use, since `from_disk` may yet say where it is."""
-        from handful.ner.serving import load_steady
+        from handful.ner.tagger import Tagger
 
-        return load_steady(self._model, device=self._device, runtime=cast(Any, self._runtime))
+        return Tagger.load(self._model, device=self._device, runtime=cast(Any, self._runtime or "steady"))
 
     @property
     def labels(self) -> tuple[str, ...]:

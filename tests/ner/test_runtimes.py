@@ -8,11 +8,13 @@ import numpy as np
 import pytest
 
 from handful import HandfulError, Link, Tagger, evaluate
-from handful.ner import choosing, exporting
+from handful.encoding import quantising
+from handful.ner import exporting
 from handful.ner.exported import open_exported
 from handful.ner.model import Model
 from handful.ner.recipe import Recipe
 from handful.ner.supervised import train_baseline
+from handful.running import choosing
 
 
 @pytest.fixture(scope="module")
@@ -111,7 +113,7 @@ def test_a_graph_that_disagrees_is_not_used(model, toy, monkeypatch, tmp_path, c
     monkeypatch.setenv("HANDFUL_CACHE", str(tmp_path))
     monkeypatch.setattr(choosing, "_LARGE_CHARACTERS", 1000)
     monkeypatch.setattr(
-        exporting, "quantise", lambda network, _: network.get_input_embeddings().weight.neg_()
+        quantising, "quantise", lambda network, _: network.get_input_embeddings().weight.neg_()
     )
     caplog.set_level(logging.INFO, "handful")
     wanted = list(Tagger.load(model, device="cpu", runtime="torch").predict(toy(50)))

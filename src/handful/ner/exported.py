@@ -6,14 +6,12 @@ from handful.encoding.tokeniser import Tokeniser
 from handful.ner.blueprint import StoredTagger
 from handful.ner.links.linker import Linker
 from handful.ner.runtime import Runtime
+from handful.running.exports import GRAPH, TOKENIZER, is_exported
 from handful.tagging.decoding import Decoder
 
-GRAPH, TOKENIZER = "model.onnx", "tokenizer.json"
+__all__ = ["DECODER", "is_exported", "open_exported"]
+
 DECODER = ("head/lean", "head/calibration")
-
-
-def is_exported(tagger: StoredTagger) -> bool:
-    return GRAPH in tagger.files
 
 
 def open_exported(tagger: StoredTagger) -> Runtime:

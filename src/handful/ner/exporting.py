@@ -5,23 +5,14 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from handful.encoding.graph import to_graph
-from handful.encoding.quantising import quantise, watching
 from handful.errors import HandfulError
 from handful.ner.blueprint import StoredTagger
-from handful.ner.exported import DECODER, GRAPH, TOKENIZER, open_exported
+from handful.ner.exported import DECODER, open_exported
 from handful.ner.heads.linear import LinearHead, WindowScorer
 from handful.ner.model import Model
 from handful.ner.runtime import Runtime
+from handful.running.exports import check_agreement, graph_files
 from handful.tagging.decoding import Scores
-
-_SPANS_CHANGED = 0.04
-# A tagger is surer of its examples than of new text, so the scores themselves must be close too.
-_SCORE_ERROR = 0.1
-
-
-class DisagreementError(HandfulError):
-    """A graph does not find what PyTorch finds."""
 
 
 @torch.no_grad()
@@ -35,15 +26,14 @@ def export(tagger: StoredTagger, *, int8: bool) -> StoredTagger:
     head = model.head(encoder)
     assert isinstance(head, LinearHead)
     reference = model.runtime(encoder)
-    with watching(encoder.network) as seen:
-        wanted = _scores(reference, blueprint.examples)
-    if int8:
-        quantise(encoder.network, seen)
+    files, wanted = graph_files(
+        encoder, WindowScorer(head), lambda: _scores(reference, blueprint.examples), int8=int8
+    )
     exported = replace(
         tagger,
         settings=blueprint.model_copy(update={"examples": ()}),
         arrays={name: tagger.arrays[name] for name in DECODER} | model.linker.arrays,
-        files={GRAPH: to_graph(encoder, WindowScorer(head)), TOKENIZER: encoder.tokeniser.to_json()},
+        files=files,
         curve="",
     )
     _check(reference, wanted, _scores(open_exported(exported), blueprint.examples))
@@ -57,14 +47,8 @@ def _scores(runtime: Runtime, texts: tuple[str, ...]) -> list[Scores]:
 
 
 def _check(reference: Runtime, wanted: list[Scores], got: list[Scores]) -> None:
-    theirs, ours = (
+    spans = [
         {(number, *mention[:3]) for number, own in enumerate(reference.decode(scores)) for mention in own}
         for scores in (wanted, got)
-    )
-    changed = max(len(theirs - ours), len(ours - theirs))
-    error = np.std(np.concatenate(got) - np.concatenate(wanted)) / np.std(np.concatenate(wanted))
-    if changed > max(1, _SPANS_CHANGED * len(theirs)) or not error <= _SCORE_ERROR:
-        raise DisagreementError(
-            f"on the model's own examples, ONNX changes {changed} of {len(theirs)} spans, "
-            f"and the scores by {error:.0%}"
-        )
+    ]
+    check_agreement("spans", spans, [np.concatenate(wanted), np.concatenate(got)])

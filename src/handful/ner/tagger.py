@@ -1,6 +1,5 @@
 """The tagger, as users hold it. PyTorch is imported only by the work that needs it."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import starmap
@@ -12,17 +11,17 @@ from handful.document import Document, Link
 from handful.encoding.batching import pools
 from handful.errors import HandfulError
 from handful.ner.blueprint import TASK, Blueprint, StoredTagger
-from handful.ner.choosing import Chooser, RuntimeName
+from handful.ner.finder import Finder
 from handful.ner.links.linker import Linker
 from handful.ner.runtime import with_found
 from handful.ner.sources import Sources, documents_in, texts_in
 from handful.progress import counted
 from handful.running import Job
+from handful.running.choosing import Chooser, RuntimeName
+from handful.running.exports import save_export
 
 if TYPE_CHECKING:
     from handful.reports.scores import Evaluation, Score
-
-log = logging.getLogger(__name__)
 
 ONE_PROCESS = Job()
 _DISTILLED_CHARACTERS = 20_000_000
@@ -34,7 +33,7 @@ class Tagger:
     def __init__(
         self, stored: StoredTagger, *, device: str | None = None, runtime: RuntimeName = "auto"
     ) -> None:
-        self._stored, self._device, self._chooser = stored, device, Chooser(stored, device, runtime)
+        self._stored, self._device, self._chooser = stored, device, Chooser(Finder(stored, device), runtime)
         self._linker = Linker.unpack(stored.settings.links, stored.arrays)
         self.link_labels = tuple(stored.settings.links)
         self.labels = stored.settings.labels
@@ -109,17 +108,7 @@ class Tagger:
 
     def export(self, folder: str | Path, *, int8: bool = True) -> None:
         """Save as ONNX, with all that it needs: in int8 if that agrees with PyTorch, or else in float32."""
-        from handful.ner.exporting import DisagreementError, export
-
-        store.check_target(Path(folder))
-        try:
-            exported = export(self._stored, int8=int8)
-        except DisagreementError as error:
-            if not int8:
-                raise
-            log.warning("Exporting in float32, as int8 cannot be used: %s", error)
-            exported = export(self._stored, int8=False)
-        exported.save(Path(folder))
+        save_export(self._chooser.plain.export, Path(folder), int8=int8)
 
     def distil(
         self,
