@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from handful.classify.classifier import Classifier
     from handful.document import Document, Labelled, Link, Span
     from handful.errors import HandfulError
     from handful.formats import read, write
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from handful.running import Job
 
 __all__ = [
+    "Classifier",
     "Document",
     "HandfulError",
     "Job",
@@ -31,6 +33,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Imported on first use, so that the command starts at once.
 _HOMES = {
+    "Classifier": "classify.classifier",
     "Document": "document",
     "HandfulError": "errors",
     "Job": "running",

@@ -107,6 +107,12 @@ def is_model(location: str | Path) -> bool:
     return str(location).startswith("builtin:") or (Path(location) / MANIFEST).is_file()
 
 
+def task_of(location: str | Path) -> str | None:
+    """What a model is for. Nothing if it is damaged, which loading it will report."""
+    manifest = _manifest_in(_locate(location))
+    return manifest.task if manifest else None
+
+
 def check_target(folder: Path) -> None:
     """Refuse a place where a save would fail or destroy something, before any long work."""
     if folder.exists() and not (is_model(folder) or (folder.is_dir() and not any(folder.iterdir()))):
@@ -146,11 +152,15 @@ def load(location: str | Path, task: str, schema: type[Settings]) -> Stored[Sett
 
 def _files_of(folder: Path) -> list[str]:
     """Those that its manifest names, if it has a whole one."""
+    manifest = _manifest_in(folder)
+    return [manifest.name_on_disk(name) for name in manifest.checksums] if manifest else []
+
+
+def _manifest_in(folder: Path) -> _Manifest | None:
     try:
-        manifest = _Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+        return _Manifest.model_validate_json((folder / MANIFEST).read_bytes())
     except (OSError, ValidationError):
-        return []
-    return [manifest.name_on_disk(name) for name in manifest.checksums]
+        return None
 
 
 def _locate(location: str | Path) -> Path:

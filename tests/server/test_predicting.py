@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from handful import Link, Tagger, write
+from handful import Classifier, Link, Tagger, write
 from handful.cli import main
-from handful.ner.serving import load_steady
 from handful.server.batching import Batcher
 
 
@@ -18,7 +17,7 @@ def test_32_clients_get_what_the_command_writes(serve, tmp_path, tiny, toy, caps
     with pytest.raises(SystemExit):
         main(["ner", "predict", str(model), str(texts)])
     wanted = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
-    client = serve(tagger=load_steady(model, device=None, runtime=None))
+    client = serve(tagger=Tagger.load(model, runtime="steady"))
 
     def ask(first):
         own = [record["text"] for record in wanted[first : first + 3]]
@@ -37,11 +36,24 @@ def test_32_clients_get_what_the_command_writes(serve, tmp_path, tiny, toy, caps
     assert client.post("/predict", json={"text": ""}).json() == {"text": "", "spans": []}
 
 
+def test_the_command_serves_a_classifier(command, tmp_path, tiny):
+    examples = {"wet": ["water", "toluene water"], "glass": ["flask", "flask beaker"]}
+    (classifier := Classifier.fit(examples, encoder=tiny)).save(tmp_path / "model")
+    _, client = command("--model", "model")
+    one = client.post("/predict", json={"text": "water"}).json()
+    assert one == {
+        "text": "water",
+        "label": "wet",
+        "score": pytest.approx(classifier("water").score, abs=0.02),
+    }
+    assert client.post("/predict", json={"texts": [""]}).json() == [{"text": "", "label": None, "score": 0}]
+
+
 def test_a_large_request_does_not_change_the_runtime(tmp_path, tiny, toy, monkeypatch):
     Tagger.fit(toy(10), start="none", encoder=tiny).save(tmp_path / "model")
-    monkeypatch.setattr("handful.ner.choosing._LARGE_CHARACTERS", 1)
-    monkeypatch.setattr("handful.ner.choosing.cached", lambda *_: pytest.fail("int8 was prepared"))
-    assert load_steady(tmp_path / "model", device="cpu", runtime=None)("stir in water").spans
+    monkeypatch.setattr("handful.running.choosing._LARGE_CHARACTERS", 1)
+    monkeypatch.setattr("handful.running.choosing.cached", lambda *_: pytest.fail("int8 was prepared"))
+    assert Tagger.load(tmp_path / "model", device="cpu", runtime="steady")("stir in water").spans
 
 
 def test_waiting_requests_share_a_batch_and_one_that_fails_fails_alone():

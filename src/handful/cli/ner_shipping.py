@@ -1,14 +1,12 @@
 """The verbs of `handful ner` that make a tagger faster or self-contained."""
 
 import logging
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from handful.cli import options
-from handful.cli.saving import train_and_save
-from handful.errors import HandfulError
+from handful.cli.saving import check_not_the_source, train_and_save
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +27,7 @@ def distil(
     from handful.formats import read
     from handful.ner.tagger import Tagger
 
-    _check_not_the_source(output, model)
+    check_not_the_source(output, model)
     texts = read(*unlabelled, format=input_format, column=column, encoding=encoding, labels=False)
     teacher = Tagger.load(model, device=device)
     train_and_save(
@@ -47,11 +45,6 @@ def export(
     """Save a tagger as ONNX, to run offline and without PyTorch."""
     from handful.ner.tagger import Tagger
 
-    _check_not_the_source(output, model)
+    check_not_the_source(output, model)
     Tagger.load(model).export(output, int8=int8)
     log.info("Saved the exported tagger in %s", output)
-
-
-def _check_not_the_source(output: Path, model: str) -> None:
-    if output.resolve() == Path(model).resolve():
-        raise HandfulError("is the model to be read, so it is kept; name another folder", where=output)

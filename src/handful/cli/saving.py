@@ -6,6 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Protocol, TypeVar
 
+from handful.errors import HandfulError
+
 log = logging.getLogger(__name__)
 
 
@@ -31,3 +33,8 @@ def train_and_save(what: str, output: Path, train: Callable[[Path], Trained]) ->
         with suppress(OSError):
             remove_checkpoints(checkpoints)
     return model
+
+
+def check_not_the_source(output: Path, model: str) -> None:
+    if output.resolve() == Path(model).resolve():
+        raise HandfulError("is the model to be read, so it is kept; name another folder", where=output)

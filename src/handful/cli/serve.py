@@ -15,7 +15,7 @@ def serve(
     ] = None,
     workspace: Annotated[Path, Option(metavar="FILE", help="Where labels are kept.")] = Path("handful.db"),
     model: Annotated[
-        str | None, Option(help="The model that answers /predict. By default, the one being taught.")
+        str | None, Option(help="The tagger or classifier of /predict. By default, the one being taught.")
     ] = None,
     start: Annotated[
         str | None, Option(help="What the page teaches. By default --model, or else builtin:general.")
@@ -49,15 +49,16 @@ def serve(
         raise HandfulError("--runtime is that of a saved model; add --model, or leave it out")
     access = Access.of(host, token, allow_host or ())
     with listen(host, port) as listener:
-        from handful.ner.serving import load_steady
+        from handful import Classifier, Tagger, store
         from handful.server.app import make_app
         from handful.server.learner import Learner, choose_start
         from handful.server.loading import read_texts
         from handful.server.workspace import Workspace
 
         documents = read_texts(texts or (), split, format=input_format, column=column, encoding=encoding)
-        tagger = load_steady(model, device=device, runtime=runtime) if model else None
-        first = choose_start(start, encoder, model)
+        kind = Classifier if model and store.task_of(model) == "classify" else Tagger
+        served = kind.load(model, device=device, runtime=runtime or "steady") if model else None
+        first = choose_start(start, encoder, model if kind is Tagger else None)
         labels = Workspace(workspace)
         labels.add(documents)
-        run(make_app(labels, Learner(labels, first, device), tagger, access), listener, access)
+        run(make_app(labels, Learner(labels, first, device), served, access), listener, access)

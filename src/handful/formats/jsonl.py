@@ -101,8 +101,12 @@ def write(documents: Iterable[Document], stream: TextIO, shape: str = "jsonl") -
 
 
 def write_array(documents: Iterable[Document], stream: TextIO) -> None:
+    write_as_array(_lines(documents, records.from_document), stream)
+
+
+def write_as_array(lines: Iterable[str], stream: TextIO) -> None:
     stream.write("[")
-    for index, line in enumerate(_lines(documents, records.from_document)):
+    for index, line in enumerate(lines):
         stream.write("," * bool(index) + "\n" + line)
     stream.write("\n]\n")
 

@@ -40,7 +40,7 @@ def read_labelled(
     """
     options = Options(column, encoding)
     examples = [
-        with_label(document, folder or _label_of(document, label_column))
+        with_label(document, folder or label_of(document, label_column))
         for document, folder in _read(sources, format, options, label_column)
     ]
     if blank := [example for example in examples if example.extra["label"] is None]:
@@ -95,7 +95,7 @@ def as_label(value: object) -> str | None:
     return None if value is None else " ".join(str(value).split()) or None
 
 
-def _label_of(document: Document, label_column: str | None) -> str | None:
+def label_of(document: Document, label_column: str | None) -> str | None:
     fields = {label_key(name): name for name in document.extra} | {name: name for name in document.extra}
     wanted = [label_key(label_column)] if label_column else _LABEL_NAMES
     if (name := next((fields[name] for name in wanted if name in fields), None)) is None:
@@ -123,7 +123,9 @@ def _read(
         top = next((folder for folder in folders if file.is_relative_to(folder)), None)
         own = format or _BY_EXTENSION.get(extension(file)) or (top and "text")
         # Class folders are given by their parent, or each by its own name.
-        folder = top and own in ("text", "lines") and [*file.relative_to(top).parts[:-1], top.resolve().name][0]
+        folder = (
+            top and own in ("text", "lines") and [*file.relative_to(top).parts[:-1], top.resolve().name][0]
+        )
         try:
             for number, document in enumerate(_documents(file, name, own, options, label_column), 1):
                 if document.id is None:
@@ -152,13 +154,19 @@ def _documents(
 
                 yield from jsonl.read(source)
             else:
-                yield from _lines(source, name) if format == "lines" else text_tables.read_delimited(source, label_column)
+                yield from (
+                    _lines(source, name)
+                    if format == "lines"
+                    else text_tables.read_delimited(source, label_column)
+                )
 
 
 def _format_by_content(source: Source) -> str:
     if JSON_START.match(source.head):
         return "jsonl"
-    has_tabs = "\t" in source.head.strip().partition("\n")[0] and extension(source.path) not in TEXT_EXTENSIONS
+    has_tabs = (
+        "\t" in source.head.strip().partition("\n")[0] and extension(source.path) not in TEXT_EXTENSIONS
+    )
     return "csv" if source.options.labels or source.options.column or has_tabs else "lines"
 
 

@@ -55,7 +55,9 @@ def read_workbook(file: Path, options: Options, label_column: str | None) -> Ite
             (origin, cells + [""] * (width - len(cells)))
             for origin, cells in chain(heads[title][index:], sheets[title])
         )
-        yield from table.documents(rows, name, options) if name else _without_header(rows, options, label_column)
+        yield from (
+            table.documents(rows, name, options) if name else _without_header(rows, options, label_column)
+        )
 
 
 def _header_names(options: Options, tables: Iterable[Cells]) -> list[str]:

@@ -12,6 +12,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
+from handful.classify.classifier import Classifier
 from handful.errors import HandfulError
 from handful.ner.tagger import Tagger
 from handful.server.guards import MAX_BYTES, Access, Guard
@@ -25,15 +26,17 @@ _PAGE = Path(__file__).with_name("page")
 _STATUSES = {MissingError: 404, ConflictError: 409, TooLargeError: 413}
 
 
-def make_app(workspace: Workspace, learner: Learner, tagger: Tagger | None, access: Access) -> FastAPI:
+def make_app(
+    workspace: Workspace, learner: Learner, model: Tagger | Classifier | None, access: Access
+) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         learner.begin()
         yield
         await asyncio.to_thread(learner.end)
 
-    if tagger:
-        tagger("Ready.")  # A model that cannot run stops the command, and fails no request.
+    if model:
+        model("Ready.")  # A model that cannot run stops the command, and fails no request.
     app = FastAPI(
         title="Handful",
         version=version("handful"),
@@ -43,7 +46,7 @@ def make_app(workspace: Workspace, learner: Learner, tagger: Tagger | None, acce
         lifespan=lifespan,
     )
     app.add_middleware(Guard, access=access)
-    app.include_router(predicting_routes(tagger.predict if tagger else learner.tag))
+    app.include_router(predicting_routes(model.predict if model else learner.tag))
     for routes in (text_routes, type_routes, result_routes):
         app.include_router(routes(workspace, learner))
     mimetypes.add_type("text/javascript", ".js")  # The registry of Windows may say otherwise.

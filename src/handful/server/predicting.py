@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from handful.document import Document
 from handful.formats import records
+from handful.formats.classified import Classified
 from handful.formats.losses import Losses
 from handful.server.batching import Batcher
 from handful.server.loading import TooLargeError
@@ -58,15 +59,29 @@ class Tagged(BaseModel):
     links: list[FoundLink] = []
 
 
-def predicting_routes(tag: Callable[[list[str]], Iterable[Document]]) -> APIRouter:
+class ClassifiedText(BaseModel):
+    """The label is null if the text was rejected as out of domain."""
+
+    text: str
+    label: str | None
+    score: float
+
+
+Answer = Tagged | ClassifiedText
+
+
+def predicting_routes(answer: Callable[[list[str]], Iterable[Document | Classified]]) -> APIRouter:
     def to_records(texts: list[str]) -> list[dict[str, Any]]:
-        return [records.from_document(document, Losses()) for document in tag(texts)]
+        return [
+            found.to_record() if isinstance(found, Classified) else records.from_document(found, Losses())
+            for found in answer(texts)
+        ]
 
     router, batcher = APIRouter(tags=["prediction"]), Batcher(to_records, len, _BATCH_CHARACTERS)
 
-    @router.post("/predict", response_model=Tagged | list[Tagged])
+    @router.post("/predict", response_model=Answer | list[Answer])
     async def predict(question: Question) -> JSONResponse:
-        """A record for `text`, or a list of them for `texts`, as `handful ner predict` writes them."""
+        """A record for `text`, or a list of them for `texts`, as the `predict` commands write them."""
         texts = [question.text] if question.text is not None else question.texts or []
         if len(texts) > MAX_TEXTS or sum(map(len, texts)) > MAX_CHARACTERS:
             raise TooLargeError(

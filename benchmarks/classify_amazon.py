@@ -1,0 +1,92 @@
+"""O-Proto, a plain prototypical network and the default recipe on the Amazon tasks of Tan et al. 2019.
+
+Their meta-training files are not to be had, so both networks train on ARSC, less the domains of the dev and
+test tasks. Each takes the rate that gives it the lowest combined error on the dev tasks.
+"""
+
+import tarfile
+from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
+
+from classify_data import arguments, classifier_of
+
+from handful.classify.blueprint import Recipe
+from handful.classify.encoder import TextEncoder
+from handful.classify.meta_training import meta_train
+from handful.formats.labelled_texts import read_labelled
+
+OUT_OF_DOMAIN = "UNCONFIDENT_INTENT_FROM_SLAD"
+LEFT_OUT = ("automotive", "baby", "computer", "gourmet", "grocery", "music.", "tools", "toys")
+REVIEWS = 100  # Of each class in a domain.
+WORDS = 60  # At most in a review, since those of the tasks are short.
+
+
+def arsc_tasks(data):
+    with TemporaryDirectory() as folder, tarfile.open(data / "arsc/arsc.tar.xz") as archive:
+        archive.extractall(folder, [m for m in archive if m.name.endswith(".t4.train")], filter="data")
+        files = [file for file in sorted(Path(folder).rglob("*.train")) if not file.name.startswith(LEFT_OUT)]
+        tasks = [short_reviews(list(read_labelled(file))) for file in files]
+    return [task for task in tasks if len(task) > REVIEWS]
+
+
+def short_reviews(reviews):
+    short = [review for review in reviews if 0 < len(review.text.split()) <= WORDS]
+    return [r for label in ("1", "-1") for r in [r for r in short if r.extra["label"] == label][:REVIEWS]]
+
+
+def amazon_tasks(data, split):
+    return [
+        (
+            list(read_labelled(file)),
+            list(read_labelled(file.with_suffix(".test"), out_of_domain=OUT_OF_DOMAIN)),
+        )
+        for file in sorted((data / "oproto-amazon" / split).glob("*.train"))
+    ]
+
+
+def errors(tasks, encoder, start=None):
+    """Means over the tasks. As in the paper, the EER's threshold is found on each test file."""
+    found = [classifier_of(examples, encoder, start).evaluate(gold) for examples, gold in tasks]
+    return {
+        "EER": fmean(scores.rejection.eer for scores in found),
+        "class error": fmean(scores.class_error for scores in found),
+        "combined error": fmean(scores.rejection.combined_error for scores in found),
+        "kept": fmean(scores.kept for scores in found),
+        "rejected": fmean(scores.rejected for scores in found),
+    }
+
+
+def show(title, figures):
+    print(f"{title}:", ", ".join(f"{name} {100 * value:.1f}" for name, value in figures.items()), flush=True)
+
+
+def main():
+    parser = arguments(__doc__)
+    parser.add_argument("--steps", type=int, default=Recipe().steps)
+    parser.add_argument("--seeds", type=int, default=3)
+    options = parser.parse_args()
+    encoder = TextEncoder.pretrained(options.encoder)
+    encoder.words.remember()
+    taught, dev, test = arsc_tasks(options.data), *(amazon_tasks(options.data, s) for s in ("dev", "test"))
+    print(f"{len(taught)} meta-training tasks, {sum(map(len, taught)):,} reviews")
+    show("Default recipe", errors(test, encoder))
+
+    def start(**settings):
+        return meta_train(taught, Recipe(**{"steps": options.steps} | settings), encoder=encoder)
+
+    show("Prototypes with no meta-training", errors(test, encoder, start(steps=0)))
+    for method in ("prototypical", "o-proto"):
+        starts = {rate: start(method=method, rate=rate) for rate in (1e-5, 1e-4, 1e-3)}
+        on_dev = {rate: errors(dev, encoder, own) for rate, own in starts.items()}
+        for rate, figures in on_dev.items():
+            show(f"  dev, {method}, rate {rate}", figures)
+        rate = min(on_dev, key=lambda rate: on_dev[rate]["combined error"])
+        others = [start(method=method, rate=rate, seed=seed) for seed in range(1, options.seeds)]
+        runs = [errors(test, encoder, own) for own in (starts[rate], *others)]
+        show(f"{method}, rate {rate}", {name: fmean(run[name] for run in runs) for name in runs[0]})
+        print("  EER of each seed:", ", ".join(f"{100 * run['EER']:.1f}" for run in runs))
+
+
+if __name__ == "__main__":
+    main()

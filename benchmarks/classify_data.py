@@ -1,0 +1,41 @@
+"""The classification corpora, as (text, label) pairs. The label of a text out of domain is None."""
+
+import argparse
+from pathlib import Path
+
+from handful import Classifier
+from handful.classify.blueprint import DEFAULT_ENCODER
+from handful.classify.fitting import fit
+from handful.classify.sources import examples_in
+
+INTENTS = {"BANKING77": "banking77", "CLINC150": "clinc150-fewshot"}
+_OUT_OF_SCOPE = {"BANKING77": "banking77-oos/ood-oos", "CLINC150": "clinc150-fewshot/oos"}
+
+
+def arguments(description, encoder=DEFAULT_ENCODER):
+    parser = argparse.ArgumentParser(
+        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument(
+        "data", type=Path, help="the folder that holds banking77/, oproto-amazon/ and the rest"
+    )
+    parser.add_argument("--encoder", default=encoder)
+    return parser
+
+
+def intents(data, corpus, split):
+    folder = data / INTENTS[corpus] / split
+    return list(zip(_lines(folder / "seq.in"), _lines(folder / "label"), strict=True))
+
+
+def out_of_scope(data, corpus, split):
+    return [(text, None) for text in _lines(data / _OUT_OF_SCOPE[corpus] / split / "seq.in")]
+
+
+def classifier_of(examples, encoder, start=None):
+    """As `Classifier.fit` makes it, but on an encoder that many fits share."""
+    return Classifier.fitted(fit(examples_in(examples), encoder, start=start), runtime="torch")
+
+
+def _lines(file):
+    return file.read_text("utf-8").splitlines()

@@ -1,0 +1,65 @@
+"""What a classifier's manifest says. Reading it needs no PyTorch."""
+
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from handful.encoding.spec import EncoderSpec, Tuning
+from handful.errors import HandfulError
+from handful.store import Stored
+
+TASK = "classify"
+DEFAULT_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+
+Pooling = Literal["mean", "first"]
+
+
+class Recipe(BaseModel):
+    """The settings of meta-training."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    method: Literal["o-proto", "prototypical"] = "o-proto"
+    encoder: str = DEFAULT_ENCODER
+    tune: Literal["frozen", "lora", "top"] = "frozen"
+    tune_layers: int | None = Field(default=None, ge=1)
+    steps: int = Field(default=1000, ge=0)
+    seed: int = Field(default=0, ge=0)
+    rate: float = Field(default=1e-3, gt=0)  # Of the projection.
+    encoder_rate: float = Field(default=1e-4, gt=0)
+    ways: int = Field(default=5, ge=2)
+    shots: int = Field(default=10, ge=1)
+    queries: int = Field(default=5, ge=1)  # Of each class.
+    outside_weight: float = Field(default=1, ge=0)  # O-Proto's λ.
+    inside_weight: float = Field(default=1, ge=0)  # O-Proto's β.
+
+    @classmethod
+    def of(cls, **changes: Any) -> Self:
+        """`None` changes nothing."""
+        try:
+            return cls(**{key: value for key, value in changes.items() if value is not None})
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise HandfulError(
+                f"{problem['loc'][0]} cannot be {problem['input']!r}: {problem['msg']}"
+            ) from None
+
+    @property
+    def tuning(self) -> Tuning:
+        return Tuning(kind=self.tune, layers=self.tune_layers)
+
+
+class Blueprint(BaseModel):
+    """Of a classifier, or of a start, which has no labels yet."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    encoder: EncoderSpec
+    pooling: Pooling = "mean"
+    recipe: Recipe | None = None  # How its start was trained.
+    labels: tuple[str, ...] = ()
+    threshold: float = Field(default=0, ge=0, le=1)  # A text that scores less is rejected.
+    examples: tuple[str, ...] = ()  # Texts on which a faster runtime must agree with PyTorch.
+
+
+StoredClassifier = Stored[Blueprint]

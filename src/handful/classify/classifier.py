@@ -1,0 +1,108 @@
+"""The classifier, as users hold it. PyTorch is imported only by the work that needs it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from handful import store
+from handful.classify.blueprint import TASK, Blueprint, StoredClassifier
+from handful.classify.runtime import Labeller
+from handful.classify.sources import Examples, Texts, examples_in, texts_in, usable
+from handful.document import Document
+from handful.errors import HandfulError
+from handful.formats.classified import Classified
+from handful.running import Job
+from handful.running.choosing import Chooser, RuntimeName
+from handful.running.exports import save_export
+
+if TYPE_CHECKING:
+    from handful.classify.fitting import Fitted
+    from handful.reports.classification import LabelScores
+
+ONE_PROCESS = Job()
+
+
+class Classifier:
+    """Gives a text one of its `labels`, or none of them. Make one with `fit` or `load`."""
+
+    def __init__(
+        self, stored: StoredClassifier, *, device: str | None = None, runtime: RuntimeName = "auto"
+    ) -> None:
+        self._stored, self._chooser = stored, Chooser(Labeller(stored, device), runtime)
+        self.labels = stored.settings.labels
+        self.estimate: LabelScores | None = None  # After a fit, cross-validated on the examples.
+
+    @classmethod
+    def fit(
+        cls,
+        examples: Examples,
+        *,
+        start: str | Path | None = None,
+        encoder: str | Path | None = None,
+        keep: float | None = None,
+        seed: int = 0,
+        device: str | None = None,
+    ) -> Self:
+        """Learn from `{label: texts}`, from (text, label) pairs, or from files and folders.
+
+        The label `None` marks texts that are out of domain. The threshold is set to `keep` that share of the
+        texts in domain.
+        """
+        from handful.classify.fitting import fit, open_start
+
+        documents = usable(examples_in(examples))
+        return cls.fitted(
+            fit(documents, *open_start(start, encoder, device), keep=keep, seed=seed), device=device
+        )
+
+    @classmethod
+    def fitted(cls, fit: "Fitted", *, device: str | None = None, runtime: RuntimeName = "auto") -> Self:
+        """It goes on using the encoder of its fit."""
+        classifier = cls(fit.stored, device=device, runtime=runtime)
+        classifier.estimate, classifier._chooser.plain.embed = fit.estimate, fit.embed
+        return classifier
+
+    @classmethod
+    def load(cls, location: str | Path, *, device: str | None = None, runtime: RuntimeName = "auto") -> Self:
+        """From a folder or a Hugging Face repository."""
+        stored = store.load(location, TASK, Blueprint)
+        if not stored.settings.labels:
+            raise HandfulError(
+                "this is a start, which has no classes yet; fit it to examples with --start", where=location
+            )
+        return cls(stored, device=device, runtime=runtime)
+
+    @property
+    def threshold(self) -> float:
+        """A text that scores less is rejected, so 0 rejects none. It can be set, and is saved."""
+        return self._stored.settings.threshold
+
+    @threshold.setter
+    def threshold(self, value: float) -> None:
+        if not 0 <= value <= 1:
+            raise HandfulError(f"the threshold cannot be {value}; give a score from 0 to 1")
+        settings = self._stored.settings.model_copy(update={"threshold": float(value)})
+        self._stored = replace(self._stored, settings=settings)
+
+    def save(self, folder: str | Path) -> None:
+        self._stored.save(Path(folder))
+
+    def export(self, folder: str | Path, *, int8: bool = True) -> None:
+        """Save as ONNX, with all that it needs: in int8 if that agrees with PyTorch, or else in float32."""
+        save_export(Labeller(self._stored).export, Path(folder), int8=int8)
+
+    def __call__(self, text: str | Document) -> Classified:
+        return next(self.predict([text]))
+
+    def predict(self, texts: Texts, job: Job = ONE_PROCESS) -> Iterator[Classified]:
+        """Classify a stream in batches. Here a string is always text, and only a `Path` is read."""
+        for document, (guess, score) in job.run(*self._chooser.choose(texts_in(texts))):
+            yield Classified(document, guess if score >= self.threshold else None, score, guess)
+
+    def evaluate(self, gold: Examples) -> "LabelScores":
+        """A gold label that the classifier does not have counts as out of domain."""
+        from handful.classify.evaluating import score
+
+        examples = examples_in(gold)
+        return score(examples, list(self.predict(examples)), self.labels)

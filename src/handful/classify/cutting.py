@@ -1,0 +1,69 @@
+"""Whole texts as an encoder's windows, tokenised as a sentence encoder was in its training."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from handful.classify.blueprint import Pooling
+from handful.encoding.shapes import SHAPE_COUNT
+from handful.encoding.tokeniser import Tokeniser
+from handful.encoding.windows import Window
+
+Vectors = NDArray[np.float32]
+
+_ONE_WORD = slice(0, 1)
+_NO_SHAPES = np.zeros((1, SHAPE_COUNT), bool)
+
+
+class Cut(NamedTuple):
+    """A text's vector is the mean of those of its windows, which are of like length."""
+
+    windows: list[Window]
+    counts: list[int]  # For each text.
+
+    def means(self, vectors: Vectors) -> Vectors:
+        counts = np.array(self.counts)
+        means: Vectors = np.add.reduceat(vectors, counts.cumsum() - counts) / counts[:, None].astype(
+            np.float32
+        )
+        return means
+
+
+@dataclass
+class Cutter:
+    """Each window is given as one word, made of the tokens that are pooled. No text is cut off."""
+
+    subwords: Tokenizer
+    max_tokens: int
+    pooling: Pooling
+
+    def __post_init__(self) -> None:
+        marks = Tokeniser(self.subwords)
+        self._prefix, self._suffix = marks.prefix, marks.suffix
+
+    def __call__(self, texts: Sequence[str]) -> Cut:
+        windows = [self._windows(text) for text in texts]
+        return Cut([*chain.from_iterable(windows)], [*map(len, windows)])
+
+    def _windows(self, text: str) -> list[Window]:
+        # A lone surrogate has no UTF-8 form for the tokenizer to read.
+        ids = self.subwords.encode(
+            text.strip().encode(errors="replace").decode(), add_special_tokens=False
+        ).ids
+        room = self.max_tokens - len(self._prefix) - len(self._suffix)
+        return [self._window(part.tolist()) for part in np.array_split(ids, -(-len(ids) // room) or 1)]
+
+    def _window(self, own: list[int]) -> Window:
+        ids = np.array(self._prefix + own + self._suffix or [0], np.int64)
+        pooled = np.array([[0, len(ids) if self.pooling == "mean" else 1]])
+        return Window(ids, pooled, _NO_SHAPES, words=_ONE_WORD, core=_ONE_WORD)
+
+
+def unit(vectors: Vectors) -> Vectors:
+    scaled: Vectors = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
+    return scaled

@@ -1,0 +1,129 @@
+"""Fitting a classifier: one pass of the encoder, and a few small solves."""
+
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from handful import store
+from handful.classify import calibrating, solving
+from handful.classify.blueprint import DEFAULT_ENCODER, TASK, Blueprint, StoredClassifier
+from handful.classify.cutting import Vectors
+from handful.classify.encoder import TextEncoder
+from handful.classify.head import Classes
+from handful.classify.runtime import DIGITS, Embedder
+from handful.document import Document
+from handful.encoding.batching import pools, text_pools
+from handful.errors import HandfulError
+from handful.progress import counted
+from handful.reports.classification import LabelScores, score_labels
+from handful.running.exports import is_exported
+
+log = logging.getLogger(__name__)
+
+MAX_CLASSES = 5000
+
+_SAMPLE_CHARACTERS, _EXAMPLE_CHARACTERS = 6000, 500
+_WORD_BREAK = re.compile(r"[_/.\-]+|(?<=[a-z])(?=[A-Z])")
+
+
+class Fitted(NamedTuple):
+    stored: StoredClassifier
+    embed: Embedder
+    estimate: LabelScores | None
+
+
+def open_start(
+    start: str | Path | None, encoder: str | Path | None, device: str | None
+) -> tuple[TextEncoder, StoredClassifier | None]:
+    if start in (None, "none"):
+        return TextEncoder.pretrained(encoder or DEFAULT_ENCODER, device=device), None
+    stored = store.load(start, TASK, Blueprint)
+    if is_exported(stored):
+        raise HandfulError(
+            "an exported model can only classify; use the one that it was made from", where=start
+        )
+    own = stored.settings.encoder.name
+    if encoder is not None and own not in (str(encoder), str(Path(encoder).resolve())):
+        raise HandfulError(f"the start was made for {own}, not {encoder}; leave out --encoder or --start")
+    return TextEncoder.of(stored, device), stored
+
+
+def fit(
+    examples: Sequence[Document],
+    encoder: TextEncoder,
+    start: StoredClassifier | None = None,
+    *,
+    keep: float | None = None,
+    seed: int = 0,
+) -> Fitted:
+    if keep is not None and not 0 < keep <= 1:
+        raise HandfulError(f"cannot keep {keep} of the texts; give a share such as 0.95")
+    texts, classes, labels = _shuffled(examples, seed)
+    start = start or store.Stored(TASK, encoder.blueprint, {})
+    embed = Embedder(encoder.cut, encoder.read, start.arrays)
+    vectors = np.concatenate([embed(pool) for pool in text_pools(counted("Reading", texts, len(texts)), len)])
+    held = np.bincount(classes)[classes] > 1
+    solve = solving.prototypes_only if start.settings.recipe else solving.whitened_ridge
+    if not start.settings.recipe and len(names := _telling_names(labels, embed, vectors, classes)):
+        vectors, classes = np.concatenate([vectors, names]), np.append(classes, np.arange(len(names)))
+        held = np.append(held, np.zeros(len(names), bool))
+
+    head, estimate, threshold = solve(vectors, classes), None, 0.0
+    if (inside := classes[held] < len(labels)).any():
+        evidence = calibrating.cross_validate(solve, vectors, classes, held, len(labels))
+        calibration = calibrating.calibrate(evidence, classes[held], len(labels))
+        threshold = calibrating.threshold(calibration(evidence)[inside], keep)
+        estimate = score_labels(
+            *([labels[n] for n in part[inside]] for part in (classes[held], evidence.best))
+        )
+    else:
+        calibration = calibrating.rough_calibration(head.prototypes)
+        log.warning("No class has a second example to set a threshold by, so nothing will be rejected")
+    if len(labels) == 1:
+        log.info("There is one class, %r: a text will get that label, or be rejected", labels[0])
+
+    head = replace(head, calibration=np.array(calibration, np.float32))
+    own = {"labels": labels, "threshold": round(threshold, DIGITS), "examples": _sample(texts)}
+    stored = store.Stored(TASK, start.settings.model_copy(update=own), {**start.arrays, **head.arrays})
+    return Fitted(stored, embed, estimate if len(labels) > 1 else None)
+
+
+def _shuffled(examples: Sequence[Document], seed: int) -> tuple[list[str], Classes, tuple[str, ...]]:
+    """The distinct texts and their classes, in an order that owes nothing to the one given, and the labels.
+
+    Texts out of domain are a class of their own, after the labels.
+    """
+    labels = tuple(sorted({example.extra["label"] for example in examples} - {None}))
+    if len(labels) > MAX_CLASSES:
+        raise examples[0].error(
+            f"there are {len(labels):,} labels, and the most is {MAX_CLASSES:,}; check --label-column"
+        )
+    numbers = {label: number for number, label in enumerate([*labels, None])}
+    pairs = sorted({(example.text.strip(), numbers[example.extra["label"]]) for example in examples})
+    if twice := len(pairs) - len(dict(pairs)):
+        log.warning("Examples whose text also has another label: %d", twice)
+    texts, classes = zip(
+        *(pairs[i] for i in np.random.default_rng(seed).permutation(len(pairs))), strict=True
+    )
+    return [*texts], np.array(classes), labels
+
+
+def _telling_names(labels: Sequence[str], embed: Embedder, vectors: Vectors, classes: Classes) -> Vectors:
+    """The labels as one more example each, if most are words that lie nearest to their own class."""
+    phrases = [_WORD_BREAK.sub(" ", label) for label in labels]
+    if len(labels) < 2 or not all(sum(map(str.isalpha, phrase)) > 1 for phrase in phrases):
+        return vectors[:0]
+    names = embed(phrases)
+    nearest, _ = solving.prototypes_only(vectors, classes)(names, len(labels))
+    return names if np.mean(nearest == np.arange(len(labels))) > 0.5 else vectors[:0]
+
+
+def _sample(texts: Sequence[str]) -> tuple[str, ...]:
+    """A few seconds' reading. JSON has no form for half of a character."""
+    beginnings = (text[:_EXAMPLE_CHARACTERS].encode(errors="replace").decode() for text in texts)
+    return tuple(next(pools(beginnings, len, _SAMPLE_CHARACTERS)))

@@ -1,0 +1,1 @@
+"""The published ways to meta-train a classifier, as losses on vectors."""

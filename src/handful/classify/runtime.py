@@ -1,0 +1,69 @@
+"""Classifying a stream of texts, whatever computes their vectors."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from handful.classify.blueprint import Blueprint, StoredClassifier
+from handful.classify.cutting import Cutter, Vectors, unit
+from handful.classify.head import Head
+from handful.encoding.batching import text_pools
+from handful.encoding.windows import Window
+from handful.running.choosing import Runner
+from handful.running.exports import GRAPH, TOKENIZER, is_exported
+
+PROJECTION = "projection"
+DIGITS = 4  # Of a score.
+
+Guess = tuple[str | None, float]  # A label and its score, as plain values that workers send.
+
+
+@dataclass(frozen=True)
+class Embedder:
+    cut: Cutter
+    read: Callable[[Sequence[Window]], Iterator[Vectors]]
+    arrays: Mapping[str, Vectors]  # A start's projection is among them.
+
+    def __call__(self, texts: Sequence[str]) -> Vectors:
+        """[texts, width]. Only a start's projection leaves them of other than unit length."""
+        cut = self.cut(texts)
+        vectors = unit(cut.means(np.concatenate([*self.read(cut.windows)])))
+        projection = self.arrays.get(PROJECTION)
+        return vectors if projection is None else vectors @ projection[:-1] + projection[-1]
+
+
+class Labeller(Runner[Blueprint]):
+    """A classifier as a job runs it. It rejects nothing, so its results hold for any threshold."""
+
+    @cached_property
+    def embed(self) -> Embedder:
+        settings, files, arrays = self.stored.settings, self.stored.files, self.stored.arrays
+        if is_exported(self.stored):
+            from handful.encoding.session import Session
+
+            cut = Cutter(
+                Tokenizer.from_buffer(files[TOKENIZER]), settings.encoder.max_tokens, settings.pooling
+            )
+            return Embedder(cut, Session(files[GRAPH]), arrays)
+        from handful.classify.encoder import TextEncoder
+
+        encoder = TextEncoder.of(self.stored, self.device)
+        return Embedder(encoder.cut, encoder.read, arrays)
+
+    @cached_property
+    def head(self) -> Head:
+        return Head.unpack(self.stored.arrays)
+
+    def export(self, *, int8: bool) -> StoredClassifier:
+        from handful.classify.exporting import export
+
+        return export(self.stored, int8=int8)
+
+    def __call__(self, texts: Iterable[str]) -> Iterator[Guess]:
+        labels = self.stored.settings.labels
+        for pool in text_pools(texts, len):
+            for text, best, score in zip(pool, *self.head(self.embed(pool), len(labels)), strict=True):
+                yield (labels[best], round(float(score), DIGITS)) if text.strip() else (None, 0.0)

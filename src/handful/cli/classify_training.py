@@ -1,0 +1,127 @@
+"""The verbs of `handful classify` that learn."""
+
+import logging
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from handful.cli import options
+from handful.cli.saving import check_not_the_source, train_and_save
+
+log = logging.getLogger(__name__)
+
+InputFormat = Annotated[
+    str | None,
+    Option("--input-format", help="csv, xlsx, jsonl, lines, or text for a text a file. By default, by name."),
+]
+TextColumn = Annotated[str | None, Option(help="The text's column or field. With no header, its number.")]
+LabelColumn = Annotated[str | None, Option(help="The label's. By default label, class, category or intent.")]
+OutOfDomain = Annotated[
+    str | None, Option(metavar="LABEL", help="The label of texts that are of no class, besides an empty one.")
+]
+
+
+def fit(
+    examples: Annotated[
+        list[str],
+        Argument(metavar="EXAMPLES...", help="Labelled files, or a folder with one for each class."),
+    ],
+    output: options.ModelOutput,
+    start: Annotated[str | None, Option(help="A start from meta-train. By default, none.")] = None,
+    encoder: options.Encoder = None,
+    keep: Annotated[
+        float | None,
+        Option(min=0, max=1, help="The share of texts in domain that the threshold should keep."),
+    ] = None,
+    steps: Annotated[int | None, Option(min=0, help="Changes nothing, as a fit is solved exactly.")] = None,
+    seed: options.Seed = 0,
+    device: options.Device = None,
+    input_format: InputFormat = None,
+    column: TextColumn = None,
+    label_column: LabelColumn = None,
+    out_of_domain: OutOfDomain = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Learn a classifier from a few labelled texts of each class."""
+    from rich.console import Console
+
+    from handful.classify.classifier import Classifier
+    from handful.formats.labelled_texts import read_labelled
+    from handful.reports.label_report import estimate_table
+
+    if start:
+        check_not_the_source(output, start)
+    columns = {"column": column, "label_column": label_column, "out_of_domain": out_of_domain}
+    documents = list(read_labelled(*examples, format=input_format, encoding=encoding, **columns))
+    classifier = train_and_save(
+        "classifier",
+        output,
+        lambda _: Classifier.fit(
+            documents, start=start, encoder=encoder, keep=keep, seed=seed, device=device
+        ),
+    )
+    if classifier.estimate:
+        Console(stderr=True).print(estimate_table(classifier.estimate))
+    log.info("It rejects a text that scores under %g; --threshold moves that", classifier.threshold)
+
+
+def meta_train(
+    tasks: Annotated[
+        list[str], Argument(metavar="TASK_FILE...", help="Labelled texts, a file for each task.")
+    ],
+    output: options.ModelOutput,
+    method: Annotated[Literal["o-proto", "prototypical"], Option(help="The losses.")] = "o-proto",
+    encoder: options.Encoder = None,
+    dev: Annotated[
+        list[str] | None, Option(metavar="TASK_FILE", help="Chooses the checkpoint. By default, the last.")
+    ] = None,
+    steps: options.Steps = None,
+    seed: options.Seed = 0,
+    device: options.Device = None,
+    tune: Annotated[
+        Literal["frozen", "lora", "top"] | None, Option(help="Which of the encoder's weights learn.")
+    ] = None,
+    tune_layers: Annotated[int | None, Option(help="In how many layers, from the top.")] = None,
+    rate: Annotated[float | None, Option(help="Adam's rate for the projection.")] = None,
+    encoder_rate: Annotated[float | None, Option(help="Adam's rate for the encoder.")] = None,
+    ways: Annotated[int | None, Option(help="Classes in an episode, at most.")] = None,
+    shots: Annotated[int | None, Option(help="Support texts for each, at most.")] = None,
+    outside_weight: Annotated[float | None, Option(help="O-Proto: of the out-of-domain hinge.")] = None,
+    inside_weight: Annotated[float | None, Option(help="O-Proto: of the true prototype's hinge.")] = None,
+    input_format: InputFormat = None,
+    column: TextColumn = None,
+    label_column: LabelColumn = None,
+    out_of_domain: OutOfDomain = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Train a start on your own tasks, for `fit --start`. Run it again to resume."""
+    from handful.classify import meta_training
+    from handful.classify.blueprint import Recipe
+    from handful.formats.labelled_texts import read_labelled
+
+    recipe = Recipe.of(
+        method=method,
+        encoder=encoder,
+        steps=steps,
+        seed=seed,
+        tune=tune,
+        tune_layers=tune_layers,
+        rate=rate,
+        encoder_rate=encoder_rate,
+        ways=ways,
+        shots=shots,
+        outside_weight=outside_weight,
+        inside_weight=inside_weight,
+    )
+    columns = {"column": column, "label_column": label_column, "out_of_domain": out_of_domain}
+    taught, kept_back = (
+        [list(read_labelled(path, format=input_format, encoding=encoding, **columns)) for path in paths]
+        for paths in (tasks, dev or ())
+    )
+    train_and_save(
+        "start",
+        output,
+        lambda folder: meta_training.meta_train(
+            taught, recipe, dev=kept_back, checkpoints=folder, device=device
+        ),
+    )
