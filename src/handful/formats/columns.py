@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
 
-from handful.formats.schemes import are_bare, is_tag
+from handful.formats.schemes import OUTSIDE, are_bare, is_tag
 from handful.formats.source import Line, Source
 
 Row = Sequence[str]
@@ -34,6 +34,7 @@ class Layout:
     bare: bool = False
     fit: float = 0
     header_line: int = 0
+    word_tags: bool = False  # Whether every word has a label of its own, such as its part of speech.
     sentence: int | None = None  # A column that numbers the sentences, in place of blank lines.
 
     def is_row(self, cells: Row) -> bool:
@@ -58,7 +59,8 @@ def infer_layout(source: Source, tag_column: int | None = None) -> tuple[Layout,
     lines = source.head_lines()
     splitters = [partial(_split_quoted, "\t") if _has_quoted_cells(lines) else _split_plain]
     splitters += [partial(_split_quoted, mark) for mark in ",;|" if _is_on_most_lines(mark, lines)]
-    return max((_layout(lines, split, tag_column) for split in splitters), key=lambda pair: pair[0].fit)
+    layouts = (_layout(lines, split, tag_column) for split in splitters)
+    return max(layouts, key=lambda pair: (pair[0].fit, pair[0].header_line > 0))
 
 
 def _split_plain(line: str) -> list[str]:
@@ -127,5 +129,7 @@ def _by_content(rows: Sequence[Row], split: Splitter, tag_column: int | None) ->
     tags = slice(tag, tag + 1)
     if tag_column is None and tag > token and min(shares[token + 1 :]) >= 0.9:
         tags = slice(token + 1, None)
-    bare = are_bare([cell for row in rows for cell in row[tags]])
-    return Layout(split, token, tags, max(width, tag + 1), bare, max(shares))
+    cells = [cell for row in rows for cell in row[tags]]
+    bare = are_bare(cells)
+    word_tags = bare and OUTSIDE not in cells
+    return Layout(split, token, tags, max(width, tag + 1), bare, max(shares), word_tags=word_tags)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice, zip_longest
 from typing import TextIO
 
@@ -85,11 +86,10 @@ def _sentence(
     text, places = tokens.text_and_places(words, metadata.get("text"))
     losses["empty tokens dropped"] += words.count("")
     tag_columns = list(zip_longest(*(row[layout.tags] for row in rows), fillvalue=schemes.OUTSIDE))
+    decode = schemes.word_by_word if layout.word_tags else partial(schemes.decode, bare=layout.bare)
     return Document(
         text,
-        _merged(
-            [tokens.spans_of(schemes.decode(tags, bare=layout.bare), places, losses) for tags in tag_columns]
-        ),
+        _merged([tokens.spans_of(decode(tags), places, losses) for tags in tag_columns]),
         id=metadata.get("sent_id", metadata.get("id")),
         labelled=FULLY_LABELLED if tag_columns else UNLABELLED,
         tokens=tokens.filled(places),

@@ -1,4 +1,7 @@
-"""CoNLL-U: ten columns for each word, with any entity tag in the last, as `NER=B-PER`."""
+"""CoNLL-U: ten columns for each word, with any entity tag in the last, as `NER=B-PER`.
+
+Given the column upos or xpos, each word is instead a span, labelled with its part of speech.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -15,6 +18,7 @@ from handful.formats.source import Line, Source
 _ROW = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?\t([^\t]*)(?:\t[^\t]*){7}\t([^\t]*)")
 _ENTITY = re.compile(r"[\t|](?:NER?|ner|name)=([^|\t\r\n]+)")
 _LINE_BREAK = re.compile(r"[\r\n]")
+_PARTS_OF_SPEECH = {"upos": 3, "4": 3, "xpos": 4, "5": 4}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,20 +34,27 @@ def recognises(source: Source) -> bool:
     return first.startswith(("1\t", "1-")) and "\t_" in first and _ROW.fullmatch(first) is not None
 
 
+def has_entities(source: Source) -> bool:
+    return _ENTITY.search(source.head) is not None
+
+
 def read(source: Source) -> Iterator[Document]:
-    labelled = FULLY_LABELLED if _ENTITY.search(source.head) else UNLABELLED
+    column = _PARTS_OF_SPEECH.get((source.options.column or "").lower())
+    labelled = FULLY_LABELLED if has_entities(source) else UNLABELLED
     with reporting(source.name) as losses:
         for lines in source.blocks():
-            losses["sentences whose lemmas, parts of speech and syntax are not read"] += any(
+            losses["sentences whose lemmas, parts of speech and syntax are not read"] += not column and any(
                 "\t_" * 7 not in line for _, line in lines if line[0] != "#"
             )
-            words = list(_surface_words(_words(lines, source)))
+            words = list(_surface_words(_words(lines, source, column)))
             if not words:
                 continue
             metadata, forms = columns.metadata(lines), [word.form for word in words]
             text, places = tokens.text_and_places(forms, metadata.get("text"), [word.gap for word in words])
             tags = [word.tag for word in words]
-            chunks = schemes.decode(tags, bare=schemes.are_bare(tags))
+            chunks = (
+                schemes.word_by_word(tags) if column else schemes.decode(tags, bare=schemes.are_bare(tags))
+            )
             yield Document(
                 text,
                 tuple(tokens.spans_of(chunks, places, losses)),
@@ -54,7 +65,7 @@ def read(source: Source) -> Iterator[Document]:
             )
 
 
-def _words(lines: list[Line], source: Source) -> Iterator[_Word]:
+def _words(lines: list[Line], source: Source, column: int | None) -> Iterator[_Word]:
     for number, line in lines:
         if line.startswith("#"):
             continue
@@ -64,7 +75,8 @@ def _words(lines: list[Line], source: Source) -> Iterator[_Word]:
         first, joiner, last, form, misc = row.groups()
         if joiner != ".":  # An empty node has no text.
             entity = _ENTITY.search(f"\t{misc}")
-            tag = entity[1] if entity and entity[1] != "_" else schemes.OUTSIDE
+            given = line.strip().split("\t")[column].strip() if column else entity and entity[1]
+            tag = given if given and given != "_" else schemes.OUTSIDE
             gap = "" if "SpaceAfter=No" in misc else " "
             parts = max(0, int(last) - int(first) + 1) if joiner else 0
             yield _Word(form, tag, gap, parts)

@@ -52,6 +52,11 @@ def decode(tags: Sequence[str], *, bare: bool = False) -> list[Chunk]:
     return chunks
 
 
+def word_by_word(tags: Sequence[str]) -> list[Chunk]:
+    """For labels of single words, such as parts of speech: like neighbours stay apart."""
+    return [Chunk(index, index + 1, tag) for index, tag in enumerate(tags) if tag != OUTSIDE]
+
+
 def encode(chunks: Iterable[Chunk], length: int, scheme: str) -> list[str]:
     """Tags for chunks that are in order and do not overlap."""
     only, first, last = tuple(SCHEMES[scheme])

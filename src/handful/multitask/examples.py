@@ -1,0 +1,64 @@
+"""From documents to the words and labels that a task learns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from handful.document import FULLY_LABELLED, Document
+from handful.errors import HandfulError
+from handful.formats import schemes, tokens
+from handful.formats.losses import Losses, reporting
+from handful.multitask.inputs import Text
+from handful.multitask.recipe import Kind, TaskSpec
+from handful.words import split_words
+
+
+@dataclass(frozen=True)
+class Examples:
+    spec: TaskSpec
+    texts: list[Text]
+    targets: list[list[int]]  # For each text, its class, or a tag for each word.
+
+
+def examples_of(name: str, documents: Sequence[Document]) -> Examples:
+    kind = kind_of(documents)
+    with reporting(f"The task {name}") as losses:
+        pairs = [(document, text_of(document, kind)) for document in documents]
+        pairs = [(document, text) for document, text in pairs if len(text.words)]
+        losses["texts with no words left out"] = len(documents) - len(pairs)
+        answers = [
+            _tags(document, text, losses) if kind == "tagging" else [class_of(document)]
+            for document, text in pairs
+        ]
+    always = [schemes.OUTSIDE] if kind == "tagging" else []  # So that every text has some valid tags.
+    labels = sorted({*always, *chain.from_iterable(answers)})
+    if len(labels) < 2:
+        found = f"only the class {labels[0]!r}" if labels else "no examples"
+        raise HandfulError(f"the task {name} has {found}; give it examples of two classes or more")
+    index = {label: number for number, label in enumerate(labels)}
+    targets = [[index[label] for label in answer] for answer in answers]
+    return Examples(TaskSpec(name=name, kind=kind, labels=(*labels,)), [text for _, text in pairs], targets)
+
+
+def kind_of(documents: Sequence[Document]) -> Kind:
+    return "tagging" if any(document.spans for document in documents) else "classification"
+
+
+def text_of(document: Document, kind: Kind) -> Text:
+    if kind == "classification":
+        return Text(document.text, split_words(document.text))
+    return Text(document.text, np.array(tokens.tokens_of(document), np.int64).reshape(-1, 2))
+
+
+def class_of(document: Document) -> str:
+    if document.extra.get("label") is None:
+        raise document.error('this text has no class; give it a "label"')
+    return str(document.extra["label"])
+
+
+def _tags(document: Document, text: Text, losses: Losses) -> list[str]:
+    if document.labelled != FULLY_LABELLED:
+        raise document.error("this text is not fully labelled; label all of it, or leave it out")
+    return tokens.tags_of(document, text.words.tolist(), "bioes", losses)

@@ -1,0 +1,177 @@
+"""The public face of the task: `MultiTask`."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import torch
+
+from handful import store
+from handful.document import Document
+from handful.encoding.precision import choose_device
+from handful.errors import HandfulError
+from handful.formats.classified import Classified
+from handful.formats.labelled_texts import as_label, label_key, merge_spellings, with_label
+from handful.formats.vectors import Vectors
+from handful.meta.checkpoints import curve_lines
+from handful.multitask.examples import class_of, examples_of, kind_of
+from handful.multitask.inputs import Inputs, WordVectors, encoder_inputs, open_inputs, vectors_for
+from handful.multitask.network import Network
+from handful.multitask.predicting import Predictor
+from handful.multitask.recipe import Blueprint, Recipe
+from handful.multitask.task_files import TaskFile, task_files
+from handful.multitask.training import train_jointly
+from handful.reports.classification import LabelScores, score_labels
+from handful.reports.scores import Evaluation, evaluate
+
+TASK = "multitask"
+Task = str | Path | Iterable[Document | tuple[str, str]]  # A file, documents, or texts with their classes.
+
+_VECTORS, _WORDS = "vectors", "words.json"
+
+
+@dataclass(frozen=True)
+class MultiTask:
+    """Classifiers and taggers that were trained together. See docs/multitask.md."""
+
+    blueprint: Blueprint
+    network: Network
+    inputs: Inputs
+    curve: str = ""
+
+    @classmethod
+    def fit(
+        cls,
+        tasks: Mapping[str, Task] | Iterable[str | Path],
+        *,
+        recipe: Recipe | None = None,
+        encoder: str | Path | Inputs | None = None,
+        static: bool = False,
+        vectors: str | Path | None = None,
+        start: "str | Path | MultiTask | None" = None,
+        steps: int | None = None,
+        seed: int = 0,
+        device: str | None = None,
+        checkpoints: Path | None = None,
+    ) -> Self:
+        """A `start` gives its recipe, its inputs and its shared LSTM, which stays frozen.
+
+        The `encoder` is a name, a folder, or the `inputs` of another model, which are then not loaded again.
+        """
+        if start and (recipe or encoder or static or vectors):
+            raise HandfulError("a start brings its own method and inputs; name either it or them")
+        if vectors and (encoder or static):
+            raise HandfulError("the inputs are either word vectors or an encoder; name only one")
+        examples = [examples_of(name, documents) for name, documents in _by_name(tasks).items()]
+        source = cls.load(start, device=device) if isinstance(start, str | Path) else start
+        place = source.device if source else choose_device(device)
+        if source:
+            if not source.network.cell.shared:
+                raise HandfulError("the start's tasks share nothing; fit it with the method meta-lstm")
+            recipe, inputs = source.blueprint.recipe, source.inputs
+        elif vectors:
+            inputs = WordVectors(
+                vectors_for([text for task in examples for text in task.texts], vectors), place
+            )
+        elif encoder is None or isinstance(encoder, str | Path):
+            inputs = encoder_inputs(encoder and str(encoder), static, place)
+        else:
+            inputs = encoder
+
+        blueprint = Blueprint(recipe=recipe or Recipe(), inputs=inputs.spec, tasks=[e.spec for e in examples])
+        network = Network.seeded(blueprint, inputs.width, seed).to(place)
+        if source:
+            network.cell.shared.requires_grad_(False).load_state_dict(source.network.cell.shared.state_dict())
+        model = cls(blueprint, network, inputs)
+        run = checkpoints and model._stored().digest
+        curve = train_jointly(
+            network, inputs, examples, steps=steps, seed=seed, checkpoints=checkpoints, run=run
+        )
+        return cls(blueprint, network.eval(), inputs, curve_lines(curve))
+
+    @classmethod
+    def load(cls, location: str | Path, *, device: str | None = None) -> Self:
+        stored, place = store.load(location, TASK, Blueprint), choose_device(device)
+        arrays = dict(stored.arrays)
+        if _VECTORS in arrays:
+            vectors = Vectors(json.loads(stored.files[_WORDS]), arrays.pop(_VECTORS))
+            inputs: Inputs = WordVectors(vectors, place)
+        else:
+            inputs = open_inputs(stored.settings.inputs, place)
+        network = Network.seeded(stored.settings, inputs.width, 0)
+        network.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
+        return cls(stored.settings, network.to(place).eval(), inputs)
+
+    def save(self, folder: str | Path) -> None:
+        self._stored().save(Path(folder))
+
+    @property
+    def tasks(self) -> list[str]:
+        return [task.name for task in self.blueprint.tasks]
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.network.parameters()).device
+
+    def predictor(self, task: str | None = None) -> Predictor:
+        """A model of one task needs no name for it."""
+        if task is None and len(self.tasks) == 1:
+            (task,) = self.tasks
+        if task not in self.tasks:
+            problem = "the model has several tasks" if task is None else f"the model has no task {task!r}"
+            raise HandfulError(f"{problem}; name one with --task: {', '.join(self.tasks)}")
+        index = self.tasks.index(task)
+        return Predictor(self.network, self.inputs, index, self.blueprint.tasks[index])
+
+    def __call__(self, text: str, task: str | None = None) -> Classified | Document:
+        return next(self.predict([text], task))
+
+    def predict(
+        self, texts: Iterable[str | Document], task: str | None = None
+    ) -> Iterator[Classified] | Iterator[Document]:
+        """A label and a score for each text or, from a tagging task, a document with its spans."""
+        predictor = self.predictor(task)
+        documents = (Document(text) if isinstance(text, str) else text for text in texts)
+        return predictor.tag(documents) if predictor.spec.kind == "tagging" else predictor.classify(documents)
+
+    def evaluate(self, gold: Task, task: str | None = None) -> LabelScores | Evaluation:
+        predictor, wanted = self.predictor(task), _documents(gold)
+        spec = predictor.spec
+        if wanted and kind_of(wanted) != spec.kind:
+            needed = "tagged words" if spec.kind == "tagging" else "texts with their classes"
+            raise wanted[0].error(f"the task {spec.name} is {spec.kind}; give it {needed}")
+        if spec.kind == "tagging":
+            return evaluate(wanted, predictor.tag(wanted))
+        spellings = {label_key(label): label for label in spec.labels}
+        classes = [spellings.get(label_key(label), label) for label in map(class_of, wanted)]
+        return score_labels(classes, [result.label for result in predictor.classify(wanted)])
+
+    def _stored(self) -> store.Stored[Blueprint]:
+        arrays = {name: weight.cpu().numpy() for name, weight in self.network.state_dict().items()}
+        files = {}
+        if isinstance(self.inputs, WordVectors):
+            arrays[_VECTORS] = self.inputs.vectors.matrix
+            files[_WORDS] = json.dumps(self.inputs.vectors.words).encode()
+        return store.Stored(TASK, self.blueprint, arrays, files, self.curve)
+
+
+def _by_name(tasks: Mapping[str, Task] | Iterable[str | Path]) -> dict[str, list[Document]]:
+    if isinstance(tasks, Mapping):
+        found = {name: _documents(task) for name, task in tasks.items()}
+    else:
+        files = task_files([tasks] if isinstance(tasks, str | Path) else tasks)
+        found = {file.name: file.read() for file in files}
+    if not found:
+        raise HandfulError("there are no tasks; give at least one")
+    return found
+
+
+def _documents(task: Task) -> list[Document]:
+    if isinstance(task, str | Path):
+        return TaskFile.parse(task).read()
+    given = [e if isinstance(e, Document) else Document(e[0], extra={"label": e[1]}) for e in task]
+    if any(document.spans for document in given):
+        return given
+    return merge_spellings([with_label(d, as_label(d.extra.get("label"))) for d in given])

@@ -1,0 +1,78 @@
+"""What one task of a trained network says of a stream of documents."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import torch
+from torch import Tensor
+
+from handful.document import FULLY_LABELLED, Document
+from handful.encoding.batching import text_pools
+from handful.formats import schemes, tokens
+from handful.formats.classified import Classified
+from handful.formats.losses import Losses
+from handful.multitask.examples import text_of
+from handful.multitask.inputs import Inputs, Text
+from handful.multitask.network import Batch, Network
+from handful.multitask.recipe import TaskSpec
+from handful.tagging.crf import CRF
+
+Answer = TypeVar("Answer")
+
+_BATCH_WORDS = {"cpu": 8192, "cuda": 131072}
+
+
+@dataclass(frozen=True)
+class Predictor:
+    network: Network
+    inputs: Inputs
+    task: int
+    spec: TaskSpec
+
+    def classify(self, documents: Iterable[Document]) -> Iterator[Classified]:
+        """A text with no words has no class."""
+        for document, _, answer in self._answers(documents, self._likeliest):
+            label, chance = answer or (None, 0.0)
+            yield Classified(document, label, chance, label)
+
+    def tag(self, documents: Iterable[Document]) -> Iterator[Document]:
+        for document, text, tags in self._answers(documents, self._best_tags):
+            spans = tokens.spans_of(schemes.decode(tags or []), text.words.tolist(), Losses())
+            yield replace(document, spans=(*spans,), links=(), labelled=FULLY_LABELLED)
+
+    def _likeliest(self, scores: Tensor, lengths: Sequence[int]) -> list[tuple[str, float]]:
+        chances, classes = (values.tolist() for values in scores.softmax(1).max(1))
+        return [(self.spec.labels[best], round(p, 4)) for best, p in zip(classes, chances, strict=True)]
+
+    def _best_tags(self, scores: Tensor, lengths: Sequence[int]) -> list[list[str]]:
+        crf = self.network.heads[self.task].crf
+        assert isinstance(crf, CRF)
+        return [[self.spec.labels[tag] for tag in path] for path in crf.decode(scores, lengths)]
+
+    def _answers(
+        self, documents: Iterable[Document], decide: Callable[[Tensor, Sequence[int]], Sequence[Answer]]
+    ) -> Iterator[tuple[Document, Text, Answer | None]]:
+        for pool in text_pools(documents, lambda document: len(document.text)):
+            # Old spans would cut the words at their edges.
+            texts = [text_of(replace(document, spans=(), links=()), self.spec.kind) for document in pool]
+            filled = [index for index, text in enumerate(texts) if len(text.words)]
+            answers = dict[int, Answer]()
+            for chosen, scores, lengths in self._scores([texts[index] for index in filled]):
+                answers |= zip((filled[index] for index in chosen), decide(scores, lengths), strict=True)
+            yield from zip(pool, texts, map(answers.get, range(len(pool))), strict=True)
+
+    @torch.no_grad()
+    def _scores(self, texts: Sequence[Text]) -> Iterator[tuple[list[int], Tensor, Sequence[int]]]:
+        """Longest first, since the CRF pads a batch to its longest text."""
+        if not texts:
+            return
+        sequences = self.inputs(texts)
+        budget = _BATCH_WORDS.get(sequences.table.device.type, _BATCH_WORDS["cpu"])
+        waiting = sorted(range(len(texts)), key=lambda index: -len(texts[index].words))
+        while waiting:
+            count = max(1, budget // len(texts[waiting[0]].words))
+            chosen, waiting = waiting[:count], waiting[count:]
+            batch = Batch(self.task, *sequences.take(chosen))
+            (states,) = self.network([batch])
+            yield chosen, self.network.heads[self.task](states, batch.lengths), batch.lengths

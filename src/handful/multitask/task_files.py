@@ -1,0 +1,145 @@
+"""A task's file: its name, its kind, and its examples."""
+
+import logging
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+from handful.document import Document, Span
+from handful.errors import HandfulError
+from handful.formats import columns, conll, conllu, inline, read, tokens, workbook
+from handful.formats.discovery import extension, sibling
+from handful.formats.labelled_texts import read_labelled
+from handful.formats.reading import JSON_START
+from handful.formats.source import Options, Source, open_source
+
+log = logging.getLogger(__name__)
+
+_ARGUMENT = re.compile(r"(?:([^=/\\]+)=)?(.+?)(?::(\d{1,3}|(?i:[ux]pos)))?", re.DOTALL)
+_TAGGED_EXTENSIONS = {".ann", ".conll", ".conllu", ".bio", ".iob", ".iob2", ".bioes", ".inline"}
+_TAGGED_FORMATS = {"brat", "conll", "conllu", "inline", "prodigy", "doccano", "tokens", "label-studio"}
+_JSON_SPANS = re.compile(r'"(spans|entities|annotations)"\s*:\s*\[\s*[{\[]|"labels?"\s*:\s*\[\s*\[', re.I)
+_JSON_TOKENS = re.compile(r'"(tokens|words)"\s*:\s*\[', re.I)
+_JSON_TAGS = re.compile(r'"(ner_tags|tags|labels?|ner)"\s*:\s*(\[[^\]]*)', re.I)
+_CHUNK_TAG = re.compile(r'"[BIO][-_"]')
+_TEXT_HEADING = re.compile(r"\s*(.*[,;\t])?\W*text\W*([,;\t]|$)", re.I)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """How the files are read, where their content does not tell."""
+
+    format: str | None = None
+    column: str | None = None
+    label_column: str | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class _Tagged:
+    """What is known of a file whose words are labelled, and not its whole texts."""
+
+    format: str | None = None
+    column: str | None = None
+    word_by_word: bool = False  # Whether neighbours with the same tag must be parted.
+
+
+@dataclass(frozen=True)
+class TaskFile:
+    name: str
+    path: Path
+    tags: str | None = None  # The number of a CoNLL column, or upos or xpos.
+
+    @classmethod
+    def parse(cls, argument: str | Path) -> "TaskFile":
+        """From `[NAME=]FILE[:COLUMN]`. A path that exists is taken as it stands."""
+        found = None if os.path.exists(argument) else _ARGUMENT.fullmatch(str(argument))  # noqa: PTH110
+        name, given, tags = found.groups() if found else (None, argument, None)
+        if not (os.path.isfile(given) or os.path.isdir(given)):  # noqa: PTH112, PTH113
+            raise HandfulError("no such file or folder; check the path", where=given)
+        path = Path(given)
+        stem = path.resolve().name if path.is_dir() else Path(re.sub(r"(?i)\.gz$", "", path.name)).stem
+        return cls(name or stem, path, tags)
+
+    def read(self, options: ReadOptions | None = None) -> list[Document]:
+        options = options or ReadOptions()
+        if not (tagged := self._tagged(options)):
+            texts = list(read_labelled(self.path, **asdict(options)))
+            labelled = [text for text in texts if text.extra["label"] is not None]
+            if left_out := len(texts) - len(labelled):
+                log.warning("%s: texts left out, as they have no class: %d", self.path, left_out)
+            return labelled
+        format, column = options.format or tagged.format, self.tags or tagged.column or options.column
+        documents = list(read(self.path, format=format, column=column, encoding=options.encoding))
+        if not any(document.spans for document in documents):
+            raise HandfulError("nothing in it is tagged; give a file with tags or spans", where=self.path)
+        return [*map(_word_by_word, documents)] if tagged.word_by_word else documents
+
+    def _tagged(self, options: ReadOptions) -> _Tagged | None:
+        suffix, format = extension(self.path), (options.format or "").lower()
+        if self.path.is_dir():
+            is_tagged = any(extension(file) in _TAGGED_EXTENSIONS for file in self.path.rglob("*"))
+        elif suffix in (".parquet", ".pq"):
+            is_tagged = any(document.spans for document in islice(read(self.path), 1000))
+        elif suffix in workbook.EXTENSIONS:
+            is_tagged = False
+        else:
+            with open_source(self.path, Options(encoding=options.encoding)) as source:
+                if tagged := _by_content(source, has_tag_column=bool(self.tags)):
+                    return tagged
+            is_tagged = suffix in _TAGGED_EXTENSIONS or (
+                suffix == ".txt" and bool(sibling(self.path, ".ann"))
+            )
+        return _Tagged() if is_tagged or format in _TAGGED_FORMATS else None
+
+
+def task_files(arguments: Iterable[str | Path]) -> list[TaskFile]:
+    files: dict[str, TaskFile] = {}
+    for file in map(TaskFile.parse, arguments):
+        if file.name in files:
+            raise HandfulError(
+                f"is the second task named {file.name!r}; give it a name of its own, as in other={file.path}",
+                where=file.path,
+            )
+        files[file.name] = file
+    return list(files.values())
+
+
+def _by_content(source: Source, has_tag_column: bool) -> _Tagged | None:
+    if JSON_START.match(source.head):
+        if _JSON_SPANS.search(source.head):
+            return _Tagged()
+        tags = [found[2] for found in _JSON_TAGS.finditer(source.head)]
+        is_tagged = tags and _JSON_TOKENS.search(source.head)
+        return _Tagged(word_by_word=not any(map(_CHUNK_TAG.search, tags))) if is_tagged else None
+    if conllu.recognises(source):
+        return _Tagged("conllu", column=None if conllu.has_entities(source) else "upos")
+    if has_tag_column or conll.recognises(source):
+        return _Tagged("conll")
+    if extension(source.path) == ".txt" and "\t" not in source.head and inline.recognises(source):
+        return _Tagged()
+    return _Tagged("conll") if _has_a_word_a_line(source) else None
+
+
+def _has_a_word_a_line(source: Source) -> bool:
+    """Whether it holds sentences whose tags have no prefix, as parts of speech have none."""
+    layout, rows = columns.infer_layout(source)
+    words = [row for row in rows if layout.is_row(row) and not any(" " in cell for cell in row)]
+    if layout.width < 2 or len(words) < 0.95 * len(rows) or not rows:
+        return False
+    if extension(source.path) not in (".csv", ".tsv") and "\t" not in source.head:
+        return True
+    # In a table they could be texts of one word, unless the rows come in sentences.
+    lines = source.head_lines()
+    sentences = "".join("w" if line.strip(" \t,;") else " " for line in lines).split()
+    is_in_sentences = layout.sentence is not None or 2 <= len(sentences) <= len(rows) / 2
+    return is_in_sentences and not _TEXT_HEADING.match(lines[max(layout.header_line - 1, 0)])
+
+
+def _word_by_word(document: Document) -> Document:
+    words = tokens.tokens_of(document)
+    spans = (Span(*words[n], span.label) for span in document.spans for n in tokens.covered_by(span, words))
+    return replace(document, spans=(*spans,))
