@@ -15,6 +15,7 @@ from handful.classify.blueprint import Recipe
 from handful.classify.encoder import TextEncoder
 from handful.classify.meta_training import meta_train
 from handful.formats.labelled_texts import read_labelled
+from handful.reports.classification import score_labels
 
 OUT_OF_DOMAIN = "UNCONFIDENT_INTENT_FROM_SLAD"
 LEFT_OUT = ("automotive", "baby", "computer", "gourmet", "grocery", "music.", "tools", "toys")
@@ -46,15 +47,28 @@ def amazon_tasks(data, split):
 
 
 def errors(tasks, encoder, start=None):
-    """Means over the tasks. As in the paper, the EER's threshold is found on each test file."""
-    found = [classifier_of(examples, encoder, start).evaluate(gold) for examples, gold in tasks]
+    found = [task_errors(classifier_of(examples, encoder, start), gold) for examples, gold in tasks]
+    return means(found)
+
+
+def task_errors(classifier, gold):
+    """The paper's confidence is the largest similarity, and its threshold is found on the test file."""
+    ours, labeller = classifier.evaluate(gold), classifier._chooser.plain
+    evidence = labeller.head.evidence(labeller.embed([text.text for text in gold]), len(classifier.labels))
+    guesses = [classifier.labels[number] for number in evidence.best]
+    papers = score_labels([text.extra["label"] for text in gold], guesses, scores=evidence.nearness.tolist())
     return {
-        "EER": fmean(scores.rejection.eer for scores in found),
-        "class error": fmean(scores.class_error for scores in found),
-        "combined error": fmean(scores.rejection.combined_error for scores in found),
-        "kept": fmean(scores.kept for scores in found),
-        "rejected": fmean(scores.rejected for scores in found),
+        "EER": papers.rejection.eer,
+        "class error": papers.class_error,
+        "combined error": papers.rejection.combined_error,
+        "EER by score": ours.rejection.eer,
+        "kept": ours.kept,
+        "rejected": ours.rejected,
     }
+
+
+def means(runs):
+    return {name: fmean(run[name] for run in runs) for name in runs[0]}
 
 
 def show(title, figures):
@@ -70,6 +84,7 @@ def main():
     encoder.words.remember()
     taught, dev, test = arsc_tasks(options.data), *(amazon_tasks(options.data, s) for s in ("dev", "test"))
     print(f"{len(taught)} meta-training tasks, {sum(map(len, taught)):,} reviews")
+    show("  dev, default recipe", errors(dev, encoder))
     show("Default recipe", errors(test, encoder))
 
     def start(**settings):
@@ -84,7 +99,7 @@ def main():
         rate = min(on_dev, key=lambda rate: on_dev[rate]["combined error"])
         others = [start(method=method, rate=rate, seed=seed) for seed in range(1, options.seeds)]
         runs = [errors(test, encoder, own) for own in (starts[rate], *others)]
-        show(f"{method}, rate {rate}", {name: fmean(run[name] for run in runs) for name in runs[0]})
+        show(f"{method}, rate {rate}", means(runs))
         print("  EER of each seed:", ", ".join(f"{100 * run['EER']:.1f}" for run in runs))
 
 

@@ -45,7 +45,7 @@ def with_setfit(encoder, examples, texts, iterations):
 
 
 def in_peers_process(packages, **question):
-    quiet = {"HF_HUB_DISABLE_TELEMETRY": "1", "WANDB_MODE": "disabled", "HF_DATASETS_OFFLINE": "1"}
+    quiet = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_OFFLINE": "1"}  # Its model card would ask the Hub.
     printed = subprocess.check_output(
         [sys.executable, __file__, "--peer"],
         input=json.dumps(question).encode(),
@@ -57,6 +57,8 @@ def in_peers_process(packages, **question):
 def main():
     from classify_data import INTENTS, arguments, intents
 
+    from handful import hub
+
     parser = arguments(__doc__, encoder="sentence-transformers/all-MiniLM-L6-v2")
     parser.add_argument("--packages", required=True, help="the folder in which SetFit is installed")
     parser.add_argument("--corpus", choices=INTENTS, default="BANKING77")
@@ -65,7 +67,9 @@ def main():
     )
     options = parser.parse_args()
     examples, test = (intents(options.data, options.corpus, split) for split in ("train_5", "test"))
-    question = {"encoder": options.encoder, "examples": examples, "texts": [text for text, _ in test]}
+    files = ("modules.json", "sentence_bert_config.json", "1_Pooling/config.json", "model.safetensors")
+    folder = hub.fetch(options.encoder, files=("*config*.json", "tokenizer.json", *files), needed=files)
+    question = {"encoder": str(folder), "examples": examples, "texts": [text for text, _ in test]}
     for name, run in {
         "Handful": lambda: with_handful(**question),
         "SetFit": lambda: in_peers_process(options.packages, iterations=options.iterations, **question),

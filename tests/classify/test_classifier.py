@@ -12,13 +12,14 @@ from handful.classify.head import Evidence, kernel
 def clusters():
     random = np.random.default_rng(0)
     classes = random.permutation(np.arange(40) % 4)
-    return unit(random.normal(size=(4, 16))[classes] + random.normal(size=(40, 16))).astype("f"), classes
+    vectors = random.normal(size=(4, 2, 16))[classes] + random.normal(size=(40, 2, 16))
+    return unit(vectors).astype("f"), classes
 
 
 def test_the_regression_is_scikit_learns(clusters):
     vectors, classes = clusters
     head = solving.whitened_ridge(vectors, classes)
-    known, new = unit(vectors @ head.whitening), unit(vectors[:5] - vectors[5:10])
+    known, new = head.space(vectors), head.space(vectors[:5] - vectors[5:10])
     wanted = KernelRidge(alpha=0.1, kernel="rbf", gamma=1).fit(known, np.eye(4)[classes]).predict(new)
     np.testing.assert_allclose(kernel(new, head.examples) @ head.coefficients, wanted, atol=1e-4)
 
@@ -28,10 +29,11 @@ def test_no_example_is_judged_by_a_head_that_has_seen_it(clusters):
     taught = []
 
     def solve(own, own_classes):
-        taught.append({tuple(row) for row in own})
+        taught.append({tuple(row) for row in own[:, -1]})
         return solving.prototypes_only(own, own_classes)
 
     found = calibrating.cross_validate(solve, vectors, classes, np.ones(40, bool), 4)
+    vectors = vectors[:, -1]
     for vector, nearness in zip(vectors, found.nearness, strict=True):
         (seen,) = (rows for rows in taught if tuple(vector) not in rows)
         kept = np.array([tuple(row) in seen for row in vectors])

@@ -35,7 +35,7 @@ def test_a_vector_is_pooled_as_the_encoder_was_published(tiny_encoders, tmp_path
     for text, ours in zip(texts, Embedder(encoder.cut, encoder.read, {})(texts), strict=True):
         states = network(torch.tensor([tokenizer(text)["input_ids"]])).last_hidden_state[0].detach()
         wanted = torch.nn.functional.normalize(states[0] if first else states.mean(dim=0), dim=0)
-        np.testing.assert_allclose(ours, wanted, atol=0.01)
+        np.testing.assert_allclose(ours[-1], wanted, atol=0.01)
 
 
 def test_int8_agrees_with_pytorch_and_a_text_does_not_depend_on_its_neighbours(model, exported, topics):

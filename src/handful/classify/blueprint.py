@@ -23,7 +23,7 @@ class Recipe(BaseModel):
     encoder: str = DEFAULT_ENCODER
     tune: Literal["frozen", "lora", "top"] = "frozen"
     tune_layers: int | None = Field(default=None, ge=1)
-    steps: int = Field(default=1000, ge=0)
+    steps: int = Field(default=500, ge=0)
     seed: int = Field(default=0, ge=0)
     rate: float = Field(default=1e-3, gt=0)  # Of the projection.
     encoder_rate: float = Field(default=1e-4, gt=0)

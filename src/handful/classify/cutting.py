@@ -27,9 +27,10 @@ class Cut(NamedTuple):
     counts: list[int]  # For each text.
 
     def means(self, vectors: Vectors) -> Vectors:
+        """From [windows, layers, width] to [texts, layers, width]."""
         counts = np.array(self.counts)
-        means: Vectors = np.add.reduceat(vectors, counts.cumsum() - counts) / counts[:, None].astype(
-            np.float32
+        means: Vectors = np.add.reduceat(vectors, counts.cumsum() - counts) / counts[:, None, None].astype(
+            "f"
         )
         return means
 

@@ -19,6 +19,7 @@ from handful.encoding.spec import EncoderSpec, Tuning
 from handful.encoding.windows import Window
 from handful.errors import HandfulError
 
+_DEPTHS = (0.5, 1)  # The last layer has the topic, and the middle one still has the wording.
 _ADAPTER = "adapter/"
 _POOLING, _LENGTH = "1_Pooling/config.json", "sentence_bert_config.json"
 
@@ -32,11 +33,12 @@ class TextEncoder(nn.Module):
     @classmethod
     def pretrained(cls, name: str | Path, *, tuning: Tuning = FROZEN, device: str | None = None) -> Self:
         """With the pooling and the length that it was published with, or else the mean of its tokens."""
-        words = Encoder(EncoderSpec(name=str(name)), tuning=tuning, device=device)
+        words = Encoder(EncoderSpec(name=str(name)), depths=_DEPTHS, tuning=tuning, device=device)
         published = _published_settings(words.spec)
         reach = min(words.spec.max_tokens, max(32, published.get("max_seq_length") or words.spec.max_tokens))
-        words.spec = words.spec.model_copy(update={"max_tokens": reach})
         is_first = published.get("pooling_mode_cls_token") or published.get("pooling_mode") == "cls"
+        layers = words.spec.layers[-1:] if is_first else words.spec.layers  # Only there is that token taught.
+        words.spec = words.spec.model_copy(update={"max_tokens": reach, "layers": layers})
         return cls(words, "first" if is_first else "mean")
 
     @classmethod
@@ -60,15 +62,15 @@ class TextEncoder(nn.Module):
         return {_ADAPTER + name: weight.to("cpu", torch.float16).numpy() for name, weight in adapter.items()}
 
     def forward(self, texts: Sequence[str]) -> Tensor:
-        """[texts, width], which gradients pass through."""
+        """[texts, width] from the last layer, which gradients pass through."""
         cut = self.cut(texts)
-        vectors = torch.cat([encoded.vectors.flatten(1) for encoded in self.words(cut.windows)])
+        vectors = torch.cat([encoded.vectors[:, -1] for encoded in self.words(cut.windows)])
         return torch.stack([own.mean(dim=0) for own in vectors.split(cut.counts)])
 
     def read(self, windows: Sequence[Window]) -> Iterator[Vectors]:
-        """[1, width] for each window, as an exported graph gives it."""
+        """[1, layers, width] for each window, as an exported graph gives it."""
         with torch.no_grad():
-            vectors = torch.cat([encoded.vectors.flatten(1) for encoded in self.words(windows)])
+            vectors = torch.cat([encoded.vectors for encoded in self.words(windows)])
         return iter(vectors.cpu().numpy()[:, np.newaxis])
 
 

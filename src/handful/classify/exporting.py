@@ -6,7 +6,6 @@ import torch
 from torch import Tensor, nn
 
 from handful.classify.blueprint import StoredClassifier
-from handful.classify.cutting import unit
 from handful.classify.encoder import TextEncoder
 from handful.classify.head import Head
 from handful.classify.runtime import Embedder, Labeller
@@ -18,7 +17,7 @@ class _Pooled(nn.Module):
     """The graph ends at a window's vector, since a long text has several."""
 
     def forward(self, vectors: Tensor, _shapes: Tensor) -> Tensor:
-        return vectors.flatten(1)
+        return vectors
 
 
 @torch.no_grad()
@@ -38,7 +37,5 @@ def export(classifier: StoredClassifier, *, int8: bool) -> StoredClassifier:
     both = wanted, Labeller(exported).embed(texts)
     found = [head.evidence(vectors, len(classifier.settings.labels)) for vectors in both]
     labels = [set(enumerate(evidence.best.tolist())) for evidence in found]
-    check_agreement(
-        "labels", labels, [unit(vectors @ head.whitening) @ head.prototypes.T for vectors in both]
-    )
+    check_agreement("labels", labels, [head.space(vectors) @ head.prototypes.T for vectors in both])
     return exported

@@ -25,7 +25,7 @@ from handful.running.exports import is_exported
 
 log = logging.getLogger(__name__)
 
-MAX_CLASSES = 5000
+MAX_CLASSES = 2000
 
 _SAMPLE_CHARACTERS, _EXAMPLE_CHARACTERS = 6000, 500
 _WORD_BREAK = re.compile(r"[_/.\-]+|(?<=[a-z])(?=[A-Z])")
@@ -69,8 +69,9 @@ def fit(
     vectors = np.concatenate([embed(pool) for pool in text_pools(counted("Reading", texts, len(texts)), len)])
     held = np.bincount(classes)[classes] > 1
     solve = solving.prototypes_only if start.settings.recipe else solving.whitened_ridge
-    if not start.settings.recipe and len(names := _telling_names(labels, embed, vectors, classes)):
-        vectors, classes = np.concatenate([vectors, names]), np.append(classes, np.arange(len(names)))
+    if not start.settings.recipe and (found := _telling_names(labels, embed, vectors, classes)):
+        names, named = found
+        vectors, classes = np.concatenate([vectors, names]), np.append(classes, named)
         held = np.append(held, np.zeros(len(names), bool))
 
     head, estimate, threshold = solve(vectors, classes), None, 0.0
@@ -87,7 +88,7 @@ def fit(
     if len(labels) == 1:
         log.info("There is one class, %r: a text will get that label, or be rejected", labels[0])
 
-    head = replace(head, calibration=np.array(calibration, np.float32))
+    head = replace(head, calibration=calibration)
     own = {"labels": labels, "threshold": round(threshold, DIGITS), "examples": _sample(texts)}
     stored = store.Stored(TASK, start.settings.model_copy(update=own), {**start.arrays, **head.arrays})
     return Fitted(stored, embed, estimate if len(labels) > 1 else None)
@@ -113,14 +114,16 @@ def _shuffled(examples: Sequence[Document], seed: int) -> tuple[list[str], Class
     return [*texts], np.array(classes), labels
 
 
-def _telling_names(labels: Sequence[str], embed: Embedder, vectors: Vectors, classes: Classes) -> Vectors:
-    """The labels as one more example each, if most are words that lie nearest to their own class."""
-    phrases = [_WORD_BREAK.sub(" ", label) for label in labels]
-    if len(labels) < 2 or not all(sum(map(str.isalpha, phrase)) > 1 for phrase in phrases):
-        return vectors[:0]
-    names = embed(phrases)
+def _telling_names(
+    labels: Sequence[str], embed: Embedder, vectors: Vectors, classes: Classes
+) -> tuple[Vectors, Classes] | None:
+    """The labels that are words, as one more example each, if most of them lie nearest to their own class."""
+    named = np.flatnonzero([sum(map(str.isalpha, label)) > 1 for label in labels])
+    if len(named) < 2:
+        return None
+    names = embed([_WORD_BREAK.sub(" ", labels[number]) for number in named])
     nearest, _ = solving.prototypes_only(vectors, classes)(names, len(labels))
-    return names if np.mean(nearest == np.arange(len(labels))) > 0.5 else vectors[:0]
+    return (names, named) if np.mean(nearest == named) > 0.5 else None
 
 
 def _sample(texts: Sequence[str]) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """From a text's vector to its likeliest class, and the chance that this is right."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from handful.classify.cutting import Vectors, unit
 Classes = NDArray[np.int64]
 
 _PREFIX = "head/"
+_OWN_ARRAYS = ("prototypes", "examples", "coefficients", "calibration")
 _KERNEL_SHARPNESS = 2
 _LOWEST_VOTE = -2
 
@@ -36,29 +37,45 @@ class Calibration(NamedTuple):
         return in_domain * _sigmoid(self.sharpness * evidence.lead + self.bias)
 
 
+class Space(NamedTuple):
+    """Where texts are compared. Each layer's vector is moved, whitened and scaled, then all are joined."""
+
+    centres: Vectors  # [layers, width]
+    whitenings: Vectors  # [layers, width, width]
+    lengths: Vectors  # [layers]
+
+    def __call__(self, vectors: Vectors) -> Vectors:
+        """From [texts, layers, width] to [texts, layers * width], of unit length."""
+        layers = unit((vectors - self.centres).swapaxes(0, 1) @ self.whitenings) * self.lengths[:, None, None]
+        return unit(np.hstack([*layers]))
+
+
 @dataclass(frozen=True)
 class Head:
     """A class's vote is the cosine to its prototype, plus a kernel regression on the examples."""
 
-    whitening: Vectors  # [width, width]
-    prototypes: Vectors  # [classes, width]
-    examples: Vectors  # [examples, width]
+    space: Space
+    prototypes: Vectors  # [classes, layers * width]
+    examples: Vectors  # [examples, layers * width]
     coefficients: Vectors  # [examples, classes]
-    calibration: Vectors  # The fields of a `Calibration`.
+    calibration: Calibration = field(default_factory=Calibration)
 
     @classmethod
     def unpack(cls, arrays: Mapping[str, Vectors]) -> Self:
-        return cls(*(arrays[_PREFIX + field.name] for field in fields(cls)))
+        space, own = ([arrays[_PREFIX + name] for name in names] for names in (Space._fields, _OWN_ARRAYS))
+        prototypes, examples, coefficients, calibration = own
+        return cls(Space(*space), prototypes, examples, coefficients, Calibration(*calibration.tolist()))
 
     @property
     def arrays(self) -> dict[str, Vectors]:
-        return {_PREFIX + name: np.ascontiguousarray(array, np.float32) for name, array in vars(self).items()}
+        arrays = self.space._asdict() | {name: getattr(self, name) for name in _OWN_ARRAYS}
+        return {_PREFIX + name: np.ascontiguousarray(array, np.float32) for name, array in arrays.items()}
 
     def evidence(self, vectors: Vectors, labels: int) -> Evidence:
         """The first classes are the `labels`. One of texts out of domain may follow."""
-        whitened = unit(vectors @ self.whitening)
-        cosines = whitened @ self.prototypes.T
-        votes = cosines + kernel(whitened, self.examples) @ self.coefficients
+        placed = self.space(vectors)
+        cosines = placed @ self.prototypes.T
+        votes = cosines + kernel(placed, self.examples) @ self.coefficients
         best = votes[:, :labels].argmax(axis=1)
         is_best = np.arange(votes.shape[1]) == best[:, None]
         lead = votes[is_best] - np.where(is_best, _LOWEST_VOTE, votes).max(axis=1)
@@ -67,7 +84,7 @@ class Head:
     def __call__(self, vectors: Vectors, labels: int) -> tuple[Classes, Vectors]:
         """Each vector's likeliest label, and its score."""
         evidence = self.evidence(vectors, labels)
-        return evidence.best, Calibration(*self.calibration.tolist())(evidence)
+        return evidence.best, self.calibration(evidence)
 
 
 def kernel(these: Vectors, those: Vectors) -> Vectors:

@@ -28,11 +28,11 @@ class Embedder:
     arrays: Mapping[str, Vectors]  # A start's projection is among them.
 
     def __call__(self, texts: Sequence[str]) -> Vectors:
-        """[texts, width]. Only a start's projection leaves them of other than unit length."""
+        """[texts, layers, width], of unit length. A start gives its projection of the last layer instead."""
         cut = self.cut(texts)
         vectors = unit(cut.means(np.concatenate([*self.read(cut.windows)])))
         projection = self.arrays.get(PROJECTION)
-        return vectors if projection is None else vectors @ projection[:-1] + projection[-1]
+        return vectors if projection is None else vectors[:, -1:] @ projection[:-1] + projection[-1]
 
 
 class Labeller(Runner[Blueprint]):
