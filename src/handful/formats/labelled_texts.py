@@ -11,7 +11,14 @@ from handful.document import UNLABELLED, Document
 from handful.errors import HandfulError
 from handful.formats import text_tables, workbook
 from handful.formats.discovery import extension, find_files
-from handful.formats.reading import JSON_START, TEXT_EXTENSIONS, check_choices, read_file, refuse_markup
+from handful.formats.reading import (
+    JSON_START,
+    READERS,
+    TEXT_EXTENSIONS,
+    check_choices,
+    read_file,
+    refuse_markup,
+)
 from handful.formats.source import Options, SetAside, Source, open_source
 
 log = logging.getLogger(__name__)
@@ -118,23 +125,25 @@ def _read(
     known = {*_BY_EXTENSION, *TEXT_EXTENSIONS, ""}
     files = find_files(sources, wanted=lambda file: format is not None or extension(file) in known)
     folders = [Path(source) for source in sources if Path(source).is_dir()]
+    # Class folders are given by their parent, or each by its own name.
+    parents = {top for top in folders if any(top in file.parent.parents for file in files)}
 
     def of_file(file: Path, name: str) -> Iterator[tuple[Document, str | None]]:
         top = next((folder for folder in folders if file.is_relative_to(folder)), None)
-        own = format or _BY_EXTENSION.get(extension(file)) or (top and "text")
-        # Class folders are given by their parent, or each by its own name.
-        folder = (
-            top and own in ("text", "lines") and [*file.relative_to(top).parts[:-1], top.resolve().name][0]
-        )
+        own = format or _BY_EXTENSION.get(extension(file)) or ("text" if top else None)
+        label = _class_folder(file, top, top in parents) if top and own in ("text", "lines") else None
         try:
             for number, document in enumerate(_documents(file, name, own, options, label_column), 1):
-                if document.id is None:
-                    document = replace(document, id=f"{name}:{number}")
-                yield document, as_label(folder or None)
+                yield replace(document, id=f"{name}:{number}") if document.id is None else document, label
         except HandfulError as error:
             options.reject(error)
 
     return (found for file, name in files.items() for found in of_file(file, name))
+
+
+def _class_folder(file: Path, top: Path, is_parent: bool) -> str | None:
+    names = file.relative_to(top).parts[:-1] if is_parent else [top.resolve().name]
+    return as_label(names[0]) if names else None
 
 
 def _documents(
@@ -148,17 +157,13 @@ def _documents(
         if format is None:
             refuse_markup(file)
         with open_source(file, options) as source:
-            format = format or _format_by_content(source)
-            if format == "jsonl":
-                from handful.formats import jsonl  # Brings pydantic, which is slow to import.
-
-                yield from jsonl.read(source)
-            else:
-                yield from (
-                    _lines(source, name)
-                    if format == "lines"
-                    else text_tables.read_delimited(source, label_column)
-                )
+            match format or _format_by_content(source):
+                case "jsonl":
+                    yield from READERS["jsonl"](source)
+                case "lines":
+                    yield from _lines(source, name)
+                case _:
+                    yield from text_tables.read_delimited(source, label_column)
 
 
 def _format_by_content(source: Source) -> str:
