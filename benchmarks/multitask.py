@@ -44,6 +44,10 @@ def conll2000(data):
 CORPORA = {"reviews": reviews, "conll2000": conll2000}
 
 
+def sampled(tasks, count):
+    return {task: random.Random(0).sample(texts, count) if count else texts for task, texts in tasks.items()}
+
+
 class Remembered:
     """Inputs that encode each set of texts once, for all systems."""
 
@@ -91,6 +95,7 @@ def main():
     parser.add_argument("--methods", nargs="*", choices=CELLS, default=CELLS)
     parser.add_argument("--transfer", nargs="+", type=int, choices=range(4), default=(), metavar="FOLD")
     parser.add_argument("--examples", type=int, help="train on so many of each task's, drawn at random")
+    parser.add_argument("--tests", type=int, help="and test on so many")
     parser.add_argument("--recipe", type=json.loads, default={}, help='changes, such as {"rate": 0.01}')
     parser.add_argument("--encoder")
     parser.add_argument("--static", action="store_true")
@@ -100,10 +105,7 @@ def main():
     given = parser.parse_args()
 
     train, test = CORPORA[given.corpus](given.data)
-    if given.examples:
-        train = {
-            task: random.Random(given.seed).sample(texts, given.examples) for task, texts in train.items()
-        }
+    train, test = sampled(train, given.examples), sampled(test, given.tests)
     inputs = Remembered(encoder_inputs(given.encoder, given.static, choose_device(given.device)))
     run = {"steps": given.steps, "seed": given.seed, "device": given.device}
     for method in given.methods:

@@ -31,6 +31,8 @@ def read(argument, content):
         ("a.txt", "Big JJ\nred JJ\ncats NNS\n\nRun VB\n! .\n", PARTS_OF_SPEECH),
         ("a.txt", "Big JJ\nred JJ\ncats NNS\n", PARTS_OF_SPEECH[:3]),
         ("a.csv", "word,tag\nBig,JJ\nred,JJ\ncats,NNS\n,\nRun,VB\n!,.\n", PARTS_OF_SPEECH),
+        ("a.csv", "Big;JJ\nred;JJ\ncats;NNS\n\nRun;VB\n!;.\n", PARTS_OF_SPEECH),
+        ("a.tsv", '"Big"\t"JJ"\n"red"\t"JJ"\n"cats"\t"NNS"\n\n"Run"\t"VB"\n"!"\t"."\n', PARTS_OF_SPEECH),
         ("a.conllu", CONLLU, [("Big", "ADJ"), ("red", "ADJ")]),
         ("a.conllu:xpos", CONLLU, PARTS_OF_SPEECH[:2]),
         ("a.conllu", CONLLU.replace("_\n", "NER=B-X\n", 1), [("Big", "X")]),

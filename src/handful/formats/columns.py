@@ -60,7 +60,7 @@ def infer_layout(source: Source, tag_column: int | None = None) -> tuple[Layout,
     splitters = [partial(_split_quoted, "\t") if _has_quoted_cells(lines) else _split_plain]
     splitters += [partial(_split_quoted, mark) for mark in ",;|" if _is_on_most_lines(mark, lines)]
     layouts = (_layout(lines, split, tag_column) for split in splitters)
-    return max(layouts, key=lambda pair: (pair[0].fit, pair[0].header_line > 0))
+    return max(layouts, key=lambda pair: (pair[0].fit, pair[0].header_line > 0, pair[0].width > 1))
 
 
 def _split_plain(line: str) -> list[str]:
@@ -83,7 +83,9 @@ def _is_on_most_lines(mark: str, lines: list[str]) -> bool:
 def _has_quoted_cells(lines: list[str]) -> bool:
     """Spreadsheets quote some cells between tabs. In other files a quotation mark is a token."""
     cells = [cell for line in lines if '"' in line for cell in line.rstrip().split("\t") if '"' in cell]
-    return all(map(_QUOTED.fullmatch, cells)) and not {'""""', '","', '"O"'}.isdisjoint(cells)
+    are_all_quoted = all(line.startswith('"') and "\t" in line for line in lines if line.strip())
+    is_telling = are_all_quoted or not {'""""', '","', '"O"'}.isdisjoint(cells)
+    return is_telling and all(map(_QUOTED.fullmatch, cells))
 
 
 def _layout(lines: list[str], split: Splitter, tag_column: int | None) -> tuple[Layout, list[list[str]]]:

@@ -76,11 +76,12 @@ class MultiTask:
                 vectors_for([text for task in examples for text in task.texts], vectors), place
             )
         elif encoder is None or isinstance(encoder, str | Path):
-            inputs = encoder_inputs(encoder and str(encoder), static, place)
+            inputs = encoder_inputs(str(encoder) if encoder else None, static, place)
         else:
             inputs = encoder
 
-        blueprint = Blueprint(recipe=recipe or Recipe(), inputs=inputs.spec, tasks=[e.spec for e in examples])
+        specs = tuple(task.spec for task in examples)
+        blueprint = Blueprint(recipe=recipe or Recipe(), inputs=inputs.spec, tasks=specs)
         network = Network.seeded(blueprint, inputs.width, seed).to(place)
         if source:
             network.cell.shared.requires_grad_(False).load_state_dict(source.network.cell.shared.state_dict())
@@ -126,7 +127,8 @@ class MultiTask:
         return Predictor(self.network, self.inputs, index, self.blueprint.tasks[index])
 
     def __call__(self, text: str, task: str | None = None) -> Classified | Document:
-        return next(self.predict([text], task))
+        results: Iterator[Classified | Document] = self.predict([text], task)
+        return next(results)
 
     def predict(
         self, texts: Iterable[str | Document], task: str | None = None

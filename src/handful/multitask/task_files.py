@@ -128,9 +128,10 @@ def _has_a_word_a_line(source: Source) -> bool:
     """Whether it holds sentences whose tags have no prefix, as parts of speech have none."""
     layout, rows = columns.infer_layout(source)
     words = [row for row in rows if layout.is_row(row) and not any(" " in cell for cell in row)]
-    if layout.width < 2 or len(words) < 0.95 * len(rows) or not rows:
+    if layout.width < 2 or len(words) < 0.8 * len(rows) or not rows:
         return False
-    if extension(source.path) not in (".csv", ".tsv") and "\t" not in source.head:
+    is_spaced = len(layout.split("a b")) > 1 and "\t" not in source.head
+    if is_spaced and extension(source.path) not in (".csv", ".tsv"):
         return True
     # In a table they could be texts of one word, unless the rows come in sentences.
     lines = source.head_lines()
