@@ -36,13 +36,14 @@ def cross_validate(
     return Evidence(found.best[held], found.lead[held], found.nearness[held])
 
 
-def calibrate(evidence: Evidence, classes: Classes, labels: int) -> Calibration:
+def calibrate(evidence: Evidence, classes: Classes, labels: int, *, by_lead: bool = True) -> Calibration:
+    """If not `by_lead`, the score rises with nearness alone."""
     nearness = evidence.nearness[classes < labels]
     usual = _USUAL_SPREAD * max(1 - nearness.mean(), 0.01)
     spread = np.sqrt(np.average([nearness.var(), usual**2], weights=[len(nearness), _USUAL_EXAMPLES]))
     edge = nearness.mean() - _EDGE_SPREADS * spread
-    sharpness, bias = _platt(evidence.lead, evidence.best == classes)
-    return Calibration(sharpness, bias, float(edge), float(_BLUR_SPREADS * spread))
+    sharpness, bias = _platt(evidence.lead * by_lead, evidence.best == classes)
+    return Calibration(sharpness * by_lead, bias, float(edge), float(_BLUR_SPREADS * spread))
 
 
 def rough_calibration(prototypes: Vectors) -> Calibration:

@@ -77,7 +77,9 @@ def fit(
     head, estimate, threshold = solve(vectors, classes), None, 0.0
     if (inside := classes[held] < len(labels)).any():
         evidence = calibrating.cross_validate(solve, vectors, classes, held, len(labels))
-        calibration = calibrating.calibrate(evidence, classes[held], len(labels))
+        # A start's confidence is the largest similarity, which cannot heed examples that are out of domain.
+        by_lead = not (start.settings.recipe and inside.all())
+        calibration = calibrating.calibrate(evidence, classes[held], len(labels), by_lead=by_lead)
         threshold = calibrating.threshold(calibration(evidence)[inside], keep)
         estimate = score_labels(
             *([labels[n] for n in part[inside]] for part in (classes[held], evidence.best))
