@@ -25,7 +25,7 @@ class Recipe(BaseModel):
     tune_layers: int | None = Field(default=None, ge=1)
     steps: int = Field(default=500, ge=0)
     seed: int = Field(default=0, ge=0)
-    rate: float = Field(default=1e-3, gt=0)  # Of the projection.
+    rate: float = Field(default=1e-4, gt=0)  # Of the projection.
     encoder_rate: float = Field(default=1e-4, gt=0)
     ways: int = Field(default=5, ge=2)
     shots: int = Field(default=10, ge=1)

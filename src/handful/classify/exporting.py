@@ -12,6 +12,8 @@ from handful.classify.runtime import Embedder, Labeller
 from handful.errors import HandfulError
 from handful.running.exports import check_agreement, graph_files, is_exported
 
+_COSINE_ERROR = 0.15  # Most cosines are to unrelated classes, and vary little.
+
 
 class _Pooled(nn.Module):
     """The graph ends at a window's vector, since a long text has several."""
@@ -37,5 +39,7 @@ def export(classifier: StoredClassifier, *, int8: bool) -> StoredClassifier:
     both = wanted, Labeller(exported).embed(texts)
     found = [head.evidence(vectors, len(classifier.settings.labels)) for vectors in both]
     labels = [set(enumerate(evidence.best.tolist())) for evidence in found]
-    check_agreement("labels", labels, [head.space(vectors) @ head.prototypes.T for vectors in both])
+    check_agreement(
+        "labels", labels, [head.space(vectors) @ head.prototypes.T for vectors in both], _COSINE_ERROR
+    )
     return exported

@@ -57,6 +57,11 @@ class Labeller(Runner[Blueprint]):
     def head(self) -> Head:
         return Head.unpack(self.stored.arrays)
 
+    @property
+    def gains_from_int8(self) -> bool:
+        """A graph reads one text at a time, which for short texts costs what int8 saves."""
+        return False
+
     def export(self, *, int8: bool) -> StoredClassifier:
         from handful.classify.exporting import export
 

@@ -22,6 +22,9 @@ Model = Annotated[str, Argument(metavar="MODEL", help="A classifier's folder.")]
 Threshold = Annotated[
     float | None, Option(min=0, max=1, help="Reject a text that scores less. By default, the model's own.")
 ]
+Runtime = Annotated[
+    Literal["auto", "torch", "int8"], Option(help="By default torch, unless the model is an export.")
+]
 NoReject = Annotated[bool, Option("--no-reject", help="Give every text its likeliest label.")]
 
 
@@ -33,8 +36,11 @@ def predict(
         Literal["jsonl", "json", "csv", "tsv"] | None, Option(help="By default, from the output's name.")
     ] = None,
     threshold: Threshold = None,
-    no_reject: NoReject = False,
-    runtime: options.Runtime = "auto",
+    no_reject: Runtime = Annotated[
+    Literal["auto", "torch", "int8"], Option(help="By default torch, unless the model is an export.")
+]
+NoReject = False,
+    runtime: Runtime = "auto",
     device: options.Device = None,
     workers: options.Workers = None,
     address: options.Address = None,
@@ -63,8 +69,11 @@ def evaluate(
     as_json: options.AsJson = False,
     report: options.Report = None,
     threshold: Threshold = None,
-    no_reject: NoReject = False,
-    runtime: options.Runtime = "auto",
+    no_reject: Runtime = Annotated[
+    Literal["auto", "torch", "int8"], Option(help="By default torch, unless the model is an export.")
+]
+NoReject = False,
+    runtime: Runtime = "auto",
     device: options.Device = None,
     input_format: InputFormat = None,
     column: TextColumn = None,
@@ -104,7 +113,7 @@ def evaluate(
 def export(
     model: Model,
     output: options.ModelOutput,
-    int8: Annotated[bool, Option("--int8/--float32", help="int8 is smaller and faster.")] = True,
+    int8: Annotated[bool, Option("--int8/--float32", help="int8 is smaller, and the faster of the two.")] = True,
 ) -> None:
     """Save a classifier as ONNX, to run offline and without PyTorch."""
     from handful.classify.classifier import Classifier

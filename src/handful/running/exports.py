@@ -53,13 +53,16 @@ def graph_files(
 
 
 def check_agreement(
-    what: str, answers: Sequence[set[Any]], scores: Sequence[NDArray[np.floating[Any]]]
+    what: str,
+    answers: Sequence[set[Any]],
+    scores: Sequence[NDArray[np.floating[Any]]],
+    score_error: float = _SCORE_ERROR,
 ) -> None:
     """Compare two sets of answers, and the scores behind them: PyTorch's, and then the graph's."""
     (theirs, ours), (wanted, got) = answers, scores
     changed = max(len(theirs - ours), len(ours - theirs))
     error = np.std(got - wanted) / np.std(wanted)
-    if changed > max(1, _ANSWERS_CHANGED * len(theirs)) or not error <= _SCORE_ERROR:
+    if changed > max(1, _ANSWERS_CHANGED * len(theirs)) or not error <= score_error:
         raise DisagreementError(
             f"on the model's own examples, ONNX changes {changed} of {len(theirs)} {what}, "
             f"and the scores by {error:.0%}"
