@@ -36,10 +36,7 @@ def predict(
         Literal["jsonl", "json", "csv", "tsv"] | None, Option(help="By default, from the output's name.")
     ] = None,
     threshold: Threshold = None,
-    no_reject: Runtime = Annotated[
-    Literal["auto", "torch", "int8"], Option(help="By default torch, unless the model is an export.")
-]
-NoReject = False,
+    no_reject: NoReject = False,
     runtime: Runtime = "auto",
     device: options.Device = None,
     workers: options.Workers = None,
@@ -69,10 +66,7 @@ def evaluate(
     as_json: options.AsJson = False,
     report: options.Report = None,
     threshold: Threshold = None,
-    no_reject: Runtime = Annotated[
-    Literal["auto", "torch", "int8"], Option(help="By default torch, unless the model is an export.")
-]
-NoReject = False,
+    no_reject: NoReject = False,
     runtime: Runtime = "auto",
     device: options.Device = None,
     input_format: InputFormat = None,
@@ -113,7 +107,7 @@ NoReject = False,
 def export(
     model: Model,
     output: options.ModelOutput,
-    int8: Annotated[bool, Option("--int8/--float32", help="int8 is smaller, and the faster of the two.")] = True,
+    int8: Annotated[bool, Option("--int8/--float32", help="int8 is smaller and faster.")] = True,
 ) -> None:
     """Save a classifier as ONNX, to run offline and without PyTorch."""
     from handful.classify.classifier import Classifier
