@@ -76,7 +76,7 @@ class TextEncoder(nn.Module):
 
 def _published_settings(spec: EncoderSpec) -> dict[str, Any]:
     """What sentence-transformers keeps beside the weights."""
-    folder, settings = Path(spec.name), {}
+    folder, settings = Path(spec.name), dict[str, Any]()
     with suppress(HandfulError):
         if not folder.is_dir():
             folder = hub.fetch(

@@ -123,7 +123,7 @@ def _telling_names(
     named = np.flatnonzero([sum(map(str.isalpha, label)) > 1 for label in labels])
     if len(named) < 2:
         return None
-    names = embed([_WORD_BREAK.sub(" ", labels[number]) for number in named])
+    names = embed([_WORD_BREAK.sub(" ", labels[number]) for number in named.tolist()])
     nearest, _ = solving.prototypes_only(vectors, classes)(names, len(labels))
     return (names, named) if np.mean(nearest == named) > 0.5 else None
 

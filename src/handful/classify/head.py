@@ -89,7 +89,8 @@ class Head:
 
 def kernel(these: Vectors, those: Vectors) -> Vectors:
     """Gaussian, between vectors of unit length."""
-    return np.exp(_KERNEL_SHARPNESS * (these @ those.T - 1))
+    likeness: Vectors = np.exp(_KERNEL_SHARPNESS * (these @ those.T - 1))
+    return likeness
 
 
 def _sigmoid(log_odds: Vectors) -> Vectors:

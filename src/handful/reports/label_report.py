@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from rich.console import Group
 from rich.text import Text
 
@@ -81,7 +82,7 @@ def _lines(curve: RejectionCurve) -> dict[str, list[tuple[float, float]]]:
     """Shares against thresholds from 0 to 1."""
     thresholds = np.linspace(0, 1, 201)
     places = np.searchsorted(-curve.thresholds, -thresholds, "right") - 1
-    shares = {}
+    shares: dict[str, NDArray[np.float64]] = {}
     if curve.inside[-1]:
         shares |= {"In domain, kept": curve.inside, "In domain, kept and right": curve.right}
     if curve.outside[-1]:
