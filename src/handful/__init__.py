@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from handful.document import Document, Labelled, Link, Span
     from handful.errors import HandfulError
     from handful.formats import read, write
+    from handful.multitask.model import MultiTask
     from handful.ner.tagger import Tagger
     from handful.reports.scores import evaluate
     from handful.running import Job
@@ -20,6 +21,7 @@ __all__ = [
     "Job",
     "Labelled",
     "Link",
+    "MultiTask",
     "Span",
     "Tagger",
     "evaluate",
@@ -39,6 +41,7 @@ _HOMES = {
     "Job": "running",
     "Labelled": "document",
     "Link": "document",
+    "MultiTask": "multitask.model",
     "Span": "document",
     "Tagger": "ner.tagger",
     "evaluate": "reports.scores",
