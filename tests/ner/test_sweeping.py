@@ -39,3 +39,15 @@ def test_sentences_keep_spans_whole_and_the_unknown_unknown():
     )
     assert [[span.text for span in part.spans] for part in parts] == [["St. Ives"], ["rest"], []]
     assert [part.labelled.ranges for part in parts] == [((0, 20),), ((0, 9),), ()]
+
+
+def test_methods_are_trained_timed_and_given_the_same_episodes(tiny, toy):
+    def trained():
+        return meta_train([toy(40)], Recipe.of("prototypical", encoder=tiny, steps=2, shots=2))
+
+    starts = {"trained": trained, "plain": open_start("none", tiny, "prototypical")}
+    sweep = run_sweep(starts, toy(60), [], Plan(shots=[1, 4], draws=2))
+    overall = {curve.system: curve.points for curve in sweep.curves("exact_f1") if curve.label is None}
+    assert overall["trained, not meta-trained"] == overall["plain"]
+    costs = sweep.to_json()["costs"]
+    assert [(cost["shots"], cost["train_seconds"] is None) for cost in costs] == [(4, False), (4, True)]

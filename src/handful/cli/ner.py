@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from handful.cli import options
+from handful.cli.ner_training import Augment
 from handful.cli.saving import train_and_save
 from handful.errors import HandfulError
 
@@ -18,6 +19,11 @@ def fit(
         str | None, Option(help="builtin:general (the default), builtin:chemistry, none, or a folder.")
     ] = None,
     encoder: options.Encoder = None,
+    method: Annotated[
+        str | None,
+        Option(help="With no start, a method to run on the plain encoder. A start brings its own."),
+    ] = None,
+    augment: Augment = None,
     effort: Annotated[Literal["quick", "thorough"], Option(help="Seconds, or minutes.")] = "quick",
     unlabelled: Annotated[
         list[str] | None, Option(metavar="PATH", help="Text like that to be tagged.")
@@ -41,6 +47,8 @@ def fit(
     settings: dict[str, Any] = {
         "start": start,
         "encoder": encoder,
+        "method": method,
+        "augment": augment,
         "steps": steps,
         "seed": seed,
         "device": device,

@@ -1,6 +1,8 @@
 """The verbs of `handful ner` that run experiments."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -24,6 +26,13 @@ def sweep(
     start: Annotated[
         list[str] | None, Option(help="A start to measure. Give several to compare them.")
     ] = None,
+    method: Annotated[
+        list[str] | None, Option(help="A method to measure. Give several to compare them.")
+    ] = None,
+    source: Annotated[
+        list[str] | None, Option(metavar="CORPUS", help="A corpus on which to meta-train each method first.")
+    ] = None,
+    train_steps: Annotated[int | None, Option(min=0, help="Of that meta-training.")] = None,
     encoder: options.Encoder = None,
     types: Types = None,
     shots: Shots = None,
@@ -31,7 +40,7 @@ def sweep(
     separately: Annotated[bool, Option(help="Learn each type alone, as the thesis does.")] = False,
     control: Annotated[bool, Option(help="Also adapt each start's model without its meta-training.")] = True,
     transfer: Annotated[bool, Option(help="Also measure transfer from each type to each other.")] = True,
-    steps: Annotated[int | None, Option(min=0, help="Inner steps for a start of the MAML family.")] = None,
+    steps: Annotated[int | None, Option(min=0, help="Of a fit's inner loop, if it has one.")] = None,
     seed: options.Seed = 0,
     device: options.Device = None,
     as_json: options.AsJson = False,
@@ -40,11 +49,14 @@ def sweep(
     column: options.Column = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """How many examples do I need? Measure F1 against the number of shots."""
+    """How many examples do I need, and which method? Measure F1 against the number of shots."""
     from rich.console import Console
 
+    from handful.encoding.spec import DEFAULT_ENCODER
     from handful.formats import read
-    from handful.ner.model import DEFAULT_START, open_start
+    from handful.ner.meta_training import meta_train
+    from handful.ner.model import DEFAULT_START, Model, open_start
+    from handful.ner.recipe import Recipe
     from handful.ner.sweeping import Plan, run_sweep
     from handful.reports import sweeps
 
@@ -58,11 +70,23 @@ def sweep(
         steps=steps,
         seed=seed,
     )
-    pool, gold = (
+    pool, gold, *sources = (
         list(read(*paths, format=input_format, column=column, encoding=encoding)) if paths else []
-        for paths in (corpus, test)
+        for paths in (corpus, test, *([path] for path in source or ()))
     )
-    starts = {name: open_start(name, encoder) for name in start or ()}
+    starts: dict[str, Model | Callable[[], Model]] = {name: open_start(name, encoder) for name in start or ()}
+    for name in method or ["ridge"] * bool(sources):
+        plain = encoder or DEFAULT_ENCODER
+        starts[name] = (
+            open_start("none", plain, name)
+            if not sources
+            else partial(
+                meta_train,
+                sources,
+                Recipe.of(name, encoder=plain, steps=train_steps, seed=seed),
+                device=device,
+            )
+        )
     starts = starts or {encoder or DEFAULT_START: open_start(None, encoder)}
     result = run_sweep(starts, pool, gold, plan, device=device)
     if as_json:

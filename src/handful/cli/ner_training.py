@@ -21,14 +21,25 @@ Words = Annotated[
 ]
 Rate = Annotated[float | None, Option(help="Adam's rate for the head.")]
 EncoderRate = Annotated[float | None, Option(help="Adam's rate for the encoder.")]
+Augment = Annotated[
+    list[str] | None,
+    Option(
+        metavar="mentions|GRAPH", help="Swap mentions for each other, or for neighbours in a file of edges."
+    ),
+]
+_METHODS = (
+    "ridge, multitask, maml-bilstm, maml, fomaml, reptile, prototypical, matching, siamese, nnshot, "
+    "structshot, leopard, decomposed, proto-reptile or qa."
+)
 
 
 def meta_train(
     corpora: Corpora,
     output: options.ModelOutput,
-    method: Annotated[str, Option(help="ridge, multitask, maml-bilstm, maml, fomaml or reptile.")] = "ridge",
+    method: Annotated[str, Option(help=_METHODS)] = "ridge",
     encoder: options.Encoder = None,
     dev: Dev = None,
+    augment: Augment = None,
     hold_out: Annotated[list[str] | None, Option(metavar="TYPE", help="Learn nothing of this type.")] = None,
     steps: options.Steps = None,
     batches: Annotated[int | None, Option(help="In a step. By default, one for each process.")] = None,
@@ -39,13 +50,16 @@ def meta_train(
     words: Words = None,
     rate: Rate = None,
     encoder_rate: EncoderRate = None,
-    shots: Annotated[int | None, Option(help="MAML: mentions in a support set.")] = None,
+    shots: Annotated[int | None, Option(help="Mentions of a type in a support set.")] = None,
     tasks: Annotated[int | None, Option(help="MAML: tasks in a batch.")] = None,
-    inner_steps: Annotated[int | None, Option(help="MAML: steps of the inner loop.")] = None,
-    inner_rate: Annotated[float | None, Option(help="MAML: their rate.")] = None,
+    inner_steps: Annotated[int | None, Option(help="Steps of the inner loop.")] = None,
+    inner_rate: Annotated[float | None, Option(help="Their rate.")] = None,
     learn_rates: Annotated[bool | None, Option(help="MAML: learn a rate for each weight.")] = None,
     head_only: Annotated[bool | None, Option(help="MAML: adapt only the last layer.")] = None,
     class_weights: Annotated[bool | None, Option(help="MAML: weight the rare class.")] = None,
+    clusters: Annotated[
+        int | None, Option(help="matching: cluster the types, with a metric for each.")
+    ] = None,
     search: Annotated[
         int, Option(min=0, metavar="TRIALS", help="First search the settings with Optuna.")
     ] = 0,
@@ -78,6 +92,7 @@ def meta_train(
         learn_rates=learn_rates,
         head_only=head_only,
         class_weights=class_weights,
+        clusters=clusters,
     )
     taught, kept_back = (
         [list(read(path, format=input_format, column=column, encoding=encoding)) for path in paths]
@@ -90,7 +105,9 @@ def meta_train(
             if search
             else recipe
         )
-        return meta_training.meta_train(taught, best, dev=kept_back, checkpoints=checkpoints, device=device)
+        return meta_training.meta_train(
+            taught, best, dev=kept_back, augment=augment or (), checkpoints=checkpoints, device=device
+        )
 
     train_and_save("start", output, learn)
 

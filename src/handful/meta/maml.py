@@ -70,9 +70,20 @@ class MAML(nn.Module):
         moves = [self.model.get_parameter(name) - weight.detach() for name, weight in adapted.weights.items()]
         return torch.stack([move.square().sum() for move in moves]).sum() / 2
 
-    def adapt(self, support: Loss, *, steps: int | None = None, differentiable: bool = False) -> Adapted:
-        """Descend the support loss. Only a differentiable second-order run keeps a graph across steps."""
-        start = {name: self.model.get_parameter(name) for name in self.names}
+    def adapt(
+        self,
+        support: Loss,
+        *,
+        first: Weights | None = None,
+        steps: int | None = None,
+        differentiable: bool = False,
+    ) -> Adapted:
+        """Descend the support loss, from the model's weights or from those in `first`.
+
+        Only a differentiable second-order run keeps a graph across steps.
+        """
+        start: Weights = {name: self.model.get_parameter(name) for name in self.names}
+        start |= first or {}
         second_order = differentiable and self.variant == "maml"
         rates = dict(zip(self.names, self.log_rates.exp(), strict=True))
         weights: Weights = dict(start)
@@ -90,6 +101,10 @@ class MAML(nn.Module):
                 travelled = {name: travelled[name] + slope for name, slope in zip(start, slopes, strict=True)}
                 weights = {name: start[name] - rates[name] * travelled[name] for name in start}
         return Adapted(self.model, weights)
+
+    def recall(self, saved: Weights) -> Adapted:
+        """The model as it was once adapted. `saved` may hold other things too."""
+        return Adapted(self.model, {name: saved[name] for name in self.names})
 
 
 @contextmanager

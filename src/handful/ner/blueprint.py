@@ -1,7 +1,6 @@
 """What a tagger's manifest says. Reading it needs no PyTorch."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -9,7 +8,7 @@ from handful.document import Document
 from handful.encoding.batching import pools
 from handful.encoding.spec import EncoderSpec
 from handful.ner.links.features import Reach
-from handful.ner.recipe import Recipe
+from handful.ner.recipe import Kind, Recipe
 from handful.store import Stored
 
 TASK = "ner"
@@ -22,7 +21,7 @@ class Blueprint(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     encoder: EncoderSpec
-    kind: Literal["linear", "recurrent", "binary"] = "linear"
+    kind: Kind = "linear"
     labels: tuple[str, ...] = ()
     links: dict[str, Reach] = {}
     recipe: Recipe | None = None  # How its encoder, or its first weights, were trained.

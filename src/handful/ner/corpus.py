@@ -16,6 +16,8 @@ from handful.ner.passages import Passage, cut_passages, labels_in
 
 Item = TypeVar("Item")
 
+_SIZE_POWER = 0.6  # A small corpus gets more than its share of the steps: variety of types matters most.
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -51,6 +53,12 @@ class Corpus:
             groups = np.arange(len(groups))
         rest, part = _split(self.passages, groups, share, seed)
         return Corpus(self.labels, rest), Corpus(self.labels, part)
+
+
+def pick(corpora: Sequence[Corpus], random: np.random.Generator) -> Corpus:
+    """The corpus of a step."""
+    sizes = np.array([corpus.tokens for corpus in corpora]) ** _SIZE_POWER
+    return corpora[random.choice(len(corpora), p=sizes / sizes.sum())]
 
 
 def split_documents(

@@ -18,16 +18,19 @@ from handful.meta.checkpoints import Point, curve_lines
 from handful.ner.blueprint import TASK, Blueprint, StoredTagger
 from handful.ner.exported import is_exported
 from handful.ner.heads.binary import BinaryHead
+from handful.ner.heads.few_shot import FewShotHead
 from handful.ner.heads.head import Head
 from handful.ner.heads.linear import LinearHead
 from handful.ner.heads.recurrent import RecurrentHead
 from handful.ner.links.linker import Linker
-from handful.ner.recipe import SPREAD_DEPTHS
+from handful.ner.methods.catalogue import new_head
+from handful.ner.recipe import META_METHODS, SPREAD_DEPTHS, Recipe
 from handful.ner.runtime import Runtime
 
 log = logging.getLogger(__name__)
 
 DEFAULT_START = "builtin:general"
+_DAMAGED = "the model is damaged: its weights do not fit its settings; fit it again"
 
 
 @dataclass(frozen=True)
@@ -113,6 +116,8 @@ class Model:
 
     def head(self, encoder: Encoder) -> Head:
         blueprint = self.blueprint
+        if blueprint.kind == "few-shot":
+            return self.few_shot_head(encoder)
         sizes = len(encoder.spec.layers), encoder.width, len(blueprint.labels)
         head: Head
         with torch.device("meta"):  # No first weights are drawn, only to be replaced.
@@ -126,14 +131,32 @@ class Model:
         try:
             head.load_state_dict({name: weight.clone() for name, weight in self.weights.items()}, assign=True)
         except RuntimeError:
-            raise HandfulError(
-                "the model is damaged: its weights do not fit its settings; fit it again"
-            ) from None
+            raise HandfulError(_DAMAGED) from None
         return head.to(encoder.device).eval()
 
+    def few_shot_head(self, encoder: Encoder) -> FewShotHead:
+        """One with no weights was never trained."""
+        recipe = self.blueprint.recipe
+        if recipe is None or recipe.kind != "few-shot":
+            raise HandfulError(_DAMAGED)
+        head = new_head(encoder, recipe)
+        try:
+            head.restore(self.weights or head.weights(), encoder.device)
+        except RuntimeError:
+            raise HandfulError(_DAMAGED) from None
+        return head.eval()
 
-def open_start(start: str | Path | None, encoder: str | Path | None = None) -> Model:
-    """The named start, or for "none" the bare encoder."""
+
+def open_start(
+    start: str | Path | None, encoder: str | Path | None = None, method: str | None = None
+) -> Model:
+    """The named start, or for "none" the bare encoder, which a `method` gives its own head."""
+    if method is not None and method not in META_METHODS:
+        raise HandfulError(f"there is no method {method!r}; choose from {', '.join(META_METHODS)}")
+    if method not in (None, "ridge") and start in (None, "none"):
+        log.warning("No start was named, so %s runs without meta-training", method)
+        recipe = Recipe.of(str(method), encoder=encoder and str(encoder), steps=0)
+        return Model(Blueprint(encoder=recipe.spec, kind=recipe.kind, recipe=recipe))
     if start is None and encoder is not None:
         log.warning("An encoder was named and a start was not, so no start is used")
     elif start != "none":
@@ -143,5 +166,8 @@ def open_start(start: str | Path | None, encoder: str | Path | None = None) -> M
             raise HandfulError(
                 f"the start was made for {own}, not {encoder}; leave out --encoder, or use --start none"
             )
+        made_by = model.blueprint.recipe.method if model.blueprint.recipe else "ridge"
+        if method not in (None, made_by):
+            raise HandfulError(f"the start was made by {made_by}, not {method}; leave out --method")
         return model
     return Model(Blueprint(encoder=EncoderSpec() if encoder is None else EncoderSpec(name=str(encoder))))

@@ -12,6 +12,8 @@ THESIS_ENCODER = "google-bert/bert-base-uncased"
 STUDENT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SPREAD_DEPTHS = (0.5, 0.75, 0.92)  # A frozen encoder's last layer is given over to its pretraining task.
 
+Kind = Literal["linear", "recurrent", "binary", "few-shot"]  # Of a tagger's head.
+
 
 class Recipe(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
@@ -36,7 +38,7 @@ class Recipe(BaseModel):
     seed: int = Field(default=0, ge=0)
     hold_out: tuple[str, ...] = ()
 
-    # The MAML family's own.
+    # Of episodes and inner loops.
     shots: int = Field(default=5, ge=1)
     tasks: int = Field(default=5, ge=1)
     inner_steps: int = Field(default=5, ge=1)
@@ -44,6 +46,7 @@ class Recipe(BaseModel):
     learn_rates: bool = False
     head_only: bool = False
     class_weights: bool = False
+    clusters: int = Field(default=1, ge=1)  # Of tasks, for matching.
 
     @classmethod
     def of(cls, method: str, **changes: Any) -> "Recipe":
@@ -62,6 +65,17 @@ class Recipe(BaseModel):
             raise HandfulError(
                 f"{problem['loc'][0]} cannot be {problem['input']!r}: {problem['msg']}"
             ) from None
+
+    @property
+    def kind(self) -> Kind:
+        """Of the start that the method makes."""
+        if self.method in _FEW_SHOT_METHODS:
+            return "few-shot"
+        return "linear" if self.method in ("ridge", "multitask") else "binary"
+
+    @property
+    def has_inner_loop(self) -> bool:
+        return self.kind == "binary" or "inner_rate" in _FEW_SHOT_METHODS.get(self.method, {})
 
     @property
     def spec(self) -> EncoderSpec:
@@ -100,6 +114,19 @@ _MAML = Recipe(
     learn_rates=True,
     class_weights=True,
 )
+# These read and tune the encoder as `ridge` does, so that they differ from it in their method alone.
+_FEW_SHOT = _RIDGE.but(by_sentence=True, rate=1e-3)
+_FEW_SHOT_METHODS: dict[str, dict[str, Any]] = {
+    "prototypical": {},
+    "matching": {},
+    "siamese": {},
+    "nnshot": {"rate": 5e-2},
+    "structshot": {"rate": 5e-2},
+    "leopard": {"inner_steps": 10, "inner_rate": 0.3},
+    "decomposed": {"inner_steps": 10, "inner_rate": 1.0, "learn_rates": True},
+    "proto-reptile": {"inner_steps": 5, "inner_rate": 0.1},
+    "qa": {"inner_steps": 50, "inner_rate": 1.0},
+}
 _RECIPES = {
     recipe.method: recipe
     for recipe in (
@@ -109,6 +136,7 @@ _RECIPES = {
         _MAML,
         _MAML.but(method="fomaml"),
         _MAML.but(method="reptile", learn_rates=False),
+        *(_FEW_SHOT.but(method=method, **own) for method, own in _FEW_SHOT_METHODS.items()),
         Recipe(
             method="supervised",
             head="bilstm",

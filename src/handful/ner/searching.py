@@ -97,8 +97,9 @@ def _suggest(trial: "optuna.Trial", recipe: Recipe) -> dict[str, Any]:
     changes: dict[str, Any] = {"rate": near("rate", recipe.rate)}
     if recipe.tune != "frozen":
         changes["encoder_rate"] = near("encoder_rate", recipe.encoder_rates["encoder.network"])
-    if recipe.method not in ("ridge", "multitask"):
+    if recipe.has_inner_loop:
         changes["inner_rate"] = near("inner_rate", recipe.inner_rate)
         changes["inner_steps"] = trial.suggest_int("inner_steps", 1, 2 * recipe.inner_steps)
+    if recipe.kind == "binary":
         changes["class_weights"] = trial.suggest_categorical("class_weights", (False, True))
     return changes

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import product
 
@@ -21,12 +21,13 @@ from handful.ner.passages import log as passages_log
 from handful.ner.sentences import sentences
 from handful.progress import counted
 from handful.reports.scores import Evaluation, Score, Scores, evaluate
-from handful.reports.sweeps import Sweep, Transfer, Trial
+from handful.reports.sweeps import Cost, Sweep, Transfer, Trial
 
 THESIS_SHOTS = (1, 2, 3, 4, 5, 10, 25, 50, 100, 200, 300, 400)
 _TEST_SHARE = 0.2
 _USUAL_MENTIONS = 10  # A rarer type would end every curve early, so it is left out unless it is asked for.
 _SOURCE_SHOTS, _TARGET_SHOTS = 25, 1  # Transfer shows best where the target has least to go on.
+_TIMED_SHOTS = 5
 _TRANSFER_TYPES = 6  # The matrix grows with the square, so by default it takes the commonest.
 
 
@@ -43,19 +44,29 @@ class Plan:
 
 
 def run_sweep(
-    starts: Mapping[str, Model],
+    starts: Mapping[str, Model | Callable[[], Model]],
     corpus: Sequence[Document],
     test: Sequence[Document],
     plan: Plan,
     *,
     device: str | None = None,
 ) -> Sweep:
-    """Transfer is measured from the first start. Without `test`, a fifth of the corpus is kept back."""
+    """Transfer is measured from the first start. Without `test`, a fifth of the corpus is kept back.
+
+    A start may be given as the function that trains it, which is then timed.
+    """
     bench = Bench(corpus, test, plan)
     trials: list[Trial] = []
     transfers: list[Transfer] = []
-    for name, start in starts.items():
-        encoder = start.encoder(device).remember()
+    costs: list[Cost] = []
+    for name, given in starts.items():
+        began = time.perf_counter()
+        start = given() if callable(given) else given
+        training = time.perf_counter() - began if callable(given) else None
+        encoder = start.encoder(device)
+        if len(starts) > 1 or callable(given):
+            costs.append(bench.cost(name, start, encoder, training))
+        encoder.remember()
         if plan.transfer and not trials:
             transfers += bench.transfers(start, encoder)
         trials += bench.trials(name, start, encoder)
@@ -63,7 +74,7 @@ def run_sweep(
             control = start.untrained()
             encoder = control.encoder(device).remember() if start.adapter else encoder
             trials += bench.trials(f"{name}, not meta-trained", control, encoder)
-    return bench.report(trials, transfers)
+    return replace(bench.report(trials, transfers), costs=costs)
 
 
 class Bench:
@@ -105,6 +116,17 @@ class Bench:
         settings = asdict(self.plan) | {"test_documents": len(self._test)}
         return Sweep(trials, transfers, settings, self._notes + [how] * bool(transfers))
 
+    def cost(self, system: str, start: Model, encoder: Encoder, training: float | None) -> Cost:
+        """Of one tagger for all the types. The encoder should not remember, so that its share counts too."""
+        shots = min(self.plan.shots, key=lambda count: abs(count - _TIMED_SHOTS))
+        support = self._support(self.plan.types, shots, 0)
+        self._fit(start, encoder, support)  # The first call of all pays for imports.
+        began = time.perf_counter()
+        model = self._fit(start, encoder, support)
+        fitted = time.perf_counter()
+        self._evaluate(model, encoder, self.plan.types)
+        return Cost(system, shots, training, fitted - began, time.perf_counter() - fitted)
+
     def trials(self, system: str, start: Model, encoder: Encoder) -> Iterator[Trial]:
         plan = self.plan
         groups = [[label] for label in plan.types] if plan.separately else [plan.types]
@@ -125,7 +147,8 @@ class Bench:
         """A tagger for the source is renamed to the target, and is then the start for the target's shots."""
         plan, totals = self.plan, self._episodes.totals
         types = sorted(plan.types, key=lambda label: -totals[label])[: self._most_common]
-        runs = [*product(types, range(plan.draws))] if len(types) > 1 and not start.blueprint.labels else []
+        can_carry = not start.blueprint.labels and start.blueprint.kind != "few-shot"
+        runs = [*product(types, range(plan.draws))] if len(types) > 1 and can_carry else []
         for source, draw in counted("Transfer", runs, len(runs)):
             support = self._support([source], min(_SOURCE_SHOTS, totals[source]), draw)
             learned = self._fit(start, encoder, support)

@@ -47,7 +47,9 @@ class Tagger:
         *,
         start: str | Path | None = None,
         encoder: str | Path | None = None,
+        method: str | None = None,
         effort: Literal["quick", "thorough"] = "quick",
+        augment: str | Path | list[str | Path] | None = None,
         unlabelled: Sources = (),
         steps: int | None = None,
         seed: int = 0,
@@ -56,9 +58,11 @@ class Tagger:
     ) -> Self:
         """Learn from text marked `<LABEL>like this</LABEL>`, from files and folders, or from documents.
 
-        `steps` are those of a thorough fit, or of adapting a start of the MAML family.
+        A start brings its own `method`. `steps` are those of a thorough fit, or of a method's inner loop.
+        `augment` is "mentions", the path of a term graph, or a list of those.
         """
-        from handful.ner.fitting import fit
+        from handful.ner.augmenting import Augmenter
+        from handful.ner.fitting import COPIES, fit
         from handful.ner.links.fitting import fit_linker
         from handful.ner.model import open_start
         from handful.ner.passages import labels_in
@@ -67,26 +71,29 @@ class Tagger:
 
         if effort not in ("quick", "thorough"):
             raise HandfulError(f"there is no effort {effort!r}; choose quick or thorough")
-        documents, first = list(documents_in(examples, labels=True)), open_start(start, encoder)
+        documents, first = list(documents_in(examples, labels=True)), open_start(start, encoder, method)
         labels_in(documents, required=not first.blueprint.labels)
         raw = documents_in(unlabelled, labels=False)
         if (effort == "thorough" or unlabelled) and first.blueprint.kind != "linear":
             raise HandfulError(
                 "--effort thorough and --unlabelled need a built-in start, a ridge start or none"
             )
+        copies = Augmenter.of(augment or ())(documents, copies=COPIES, seed=seed)
         frozen = first.encoder(device)
         model, estimate = fit(
             first,
             frozen,
             documents,
             steps=steps,
+            copies=copies,
             unlabelled=first_windows(raw, frozen),
             estimate=True,
             rough=effort == "thorough",
         )
         if effort == "thorough":
             folder = Path(checkpoints) if checkpoints else None
-            model = fine_tune(model, documents, steps=steps, seed=seed, checkpoints=folder, device=device)
+            taught = documents + copies
+            model = fine_tune(model, taught, steps=steps, seed=seed, checkpoints=folder, device=device)
         model = model.with_linker(fit_linker(documents, first.linker))
         tagger = cls(model.pack(), device=device)
         tagger.estimate = estimate

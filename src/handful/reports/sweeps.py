@@ -20,6 +20,7 @@ from handful.reports.terminal import literal
 Metric = Literal["word_f1", "exact_f1"]
 METRICS: dict[Metric, str] = {"word_f1": "Word F1", "exact_f1": "Exact F1"}
 _ALL_TYPES = "All types"
+_COST_COLUMNS = ["Shots", "Meta-training", "Fitting", "Tagging the test"]
 _TARGETS_IN_A_TABLE = 8  # What fits in 80 columns.
 
 
@@ -48,11 +49,28 @@ class Transfer:
 
 
 @dataclass(frozen=True, slots=True)
+class Cost:
+    """A system's seconds: to meta-train, if the sweep did that; to fit `shots`; to tag the test."""
+
+    system: str
+    shots: int
+    train_seconds: float | None
+    fit_seconds: float
+    tag_seconds: float
+
+    @property
+    def cells(self) -> list[str]:
+        times = self.train_seconds, self.fit_seconds, self.tag_seconds
+        return [str(self.shots), *("–" if seconds is None else f"{seconds:.2f}" for seconds in times)]
+
+
+@dataclass(frozen=True, slots=True)
 class Sweep:
     trials: Sequence[Trial]
     transfers: Sequence[Transfer] = ()
     settings: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    costs: Sequence[Cost] = ()
 
     def curves(self, metric: Metric) -> list[Curve]:
         """All types together and then each by name, with the systems in the order first tried."""
@@ -92,6 +110,7 @@ class Sweep:
                 for metric in METRICS
                 for (source, target), estimate in self.matrix(metric).items()
             ],
+            "costs": [asdict(cost) for cost in self.costs],
             "trials": [asdict(trial) for trial in self.trials],
             "transfers": [asdict(transfer) for transfer in self.transfers],
         }
@@ -103,6 +122,7 @@ def sweep_table(sweep: Sweep) -> Group:
     for title, table in (
         ("F1 against shots: means over draws, in percent, with 95% intervals", _curves_table(sweep)),
         ("How many examples do I need? Shots to reach a share of the best word F1", _needs_table(sweep)),
+        ("Seconds taken", _costs_table(sweep)),
         *(("Transfer: word F1 from a source (row) to a target (column)", t) for t in _transfer_tables(sweep)),
     ):
         if table.rows:
@@ -129,6 +149,7 @@ def write_sweep_report(sweep: Sweep, path: str | Path) -> None:
         targets=sorted({transfer.target for transfer in sweep.transfers}),
         axes=Axes(trial.shots for trial in sweep.trials),
         all_types=_ALL_TYPES,
+        cost_columns=_COST_COLUMNS,
         need_cells=_need_cells,
         percent=percent,
         hues=label_hues(),
@@ -154,6 +175,13 @@ def _needs_table(sweep: Sweep) -> Table:
     table = plain_table(["Type", "System"], ["Best", "90%", "95%", "Still rising"])
     for curve in sweep.curves("word_f1"):
         table.add_row(*_names(curve), *_need_cells(curve))
+    return table
+
+
+def _costs_table(sweep: Sweep) -> Table:
+    table = plain_table(["System"], _COST_COLUMNS)
+    for cost in sweep.costs:
+        table.add_row(literal(cost.system), *cost.cells)
     return table
 
 

@@ -1,7 +1,6 @@
 """The head of the MAML family: for each type, a copy of one network that says yes or no to each word."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 import numpy as np
 import torch
@@ -12,6 +11,7 @@ from handful.ner.heads.bilstm import BiLSTM, Sentences
 from handful.ner.heads.features import Scaling, core_words, feature_size
 from handful.ner.heads.head import Head
 from handful.tagging.decoding import Scores
+from handful.tagging.runs import joined_runs
 from handful.tagging.scheme import Mention
 
 
@@ -48,14 +48,7 @@ class BinaryHead(Head):
 def _joined_runs(scores: Scores) -> list[Mention]:
     """Each word takes its likeliest type above one half, and runs of one type are joined."""
     best = scores.max(axis=1)
-    chances = (1 + np.tanh(best / 2)) / 2
-    mentions, start = [], 0
-    for kind, run in groupby(np.where(best > 0, scores.argmax(axis=1), -1).tolist()):
-        stop = start + len(list(run))
-        if kind >= 0:
-            mentions.append(Mention(start, stop, kind, float(chances[start:stop].mean())))
-        start = stop
-    return mentions
+    return joined_runs(np.where(best > 0, scores.argmax(axis=1), -1), (1 + np.tanh(best / 2)) / 2)
 
 
 class _Linear(nn.Module):

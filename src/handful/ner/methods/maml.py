@@ -78,8 +78,8 @@ class MamlLearner(nn.Module):
             corpora = self.corpora
         return float(np.mean([self._batch_loss(corpora, random).item() for _ in range(_DEV_BATCHES)]))
 
-    def start(self) -> Model:
-        return Model.of(self.encoder, self.head.state_dict(), kind="binary", recipe=self.recipe)
+    def weights(self) -> dict[str, Tensor]:
+        return self.head.state_dict()
 
     def _types_in(self, corpora: Sequence[Corpus]) -> list[tuple[Corpus, str]]:
         return [

@@ -14,16 +14,14 @@ from torch import Tensor, nn
 
 from handful.encoding.encoder import Encoder
 from handful.meta import Schedule, Step, leave_groups_out
-from handful.ner.corpus import Corpus
+from handful.ner.corpus import Corpus, pick
 from handful.ner.heads.factors import SHARED, TAPS, convolve, membership, tag_loss
 from handful.ner.heads.features import Features, Scaling, feature_size
-from handful.ner.model import Model
 from handful.ner.passages import Passage, allowed_tags, tags_of
 from handful.ner.recipe import Recipe
 from handful.tagging.scheme import OUTSIDE, Scheme
 
 _EPISODE_TOKENS = 1200
-_SIZE_POWER = 0.6  # A small corpus gets more than its share of the steps: variety of types matters most.
 _MIN_PASSAGES = 3
 _DEV_EPISODES = 24
 _RANDOM_SHARE = 0.2  # Passages drawn for their types are denser in mentions than real text; these are not.
@@ -50,13 +48,11 @@ class RidgeLearner(nn.Module):
         self.own_heads = nn.ParameterList(torch.zeros(size, TAPS, SHARED + len(s)) for s in self._schemes)
         self.own_biases = nn.ParameterList(torch.zeros(len(Scheme(len(s)))) for s in self._schemes)
         self.ridge = _TagRidge()
-        sizes = np.array([corpus.tokens for corpus in corpora]) ** _SIZE_POWER
-        self._chances = sizes / sizes.sum()
         self.to(encoder.device)
 
     def loss(self, step: Step) -> Tensor:
         random = step.random
-        corpus = self.corpora[random.choice(len(self.corpora), p=self._chances)]
+        corpus = pick(self.corpora, random)
         passages, type_count = draw_passages(corpus, random), len(corpus.labels)
         index = self._schemes.index(corpus.labels)
         features, prior = self._read(passages, type_count)
@@ -78,8 +74,8 @@ class RidgeLearner(nn.Module):
             losses.append(self._episode_loss(passages, *self._read(passages, len(none)), dropped=none))
         return torch.stack(losses).mean().item()
 
-    def start(self) -> Model:
-        return Model.of(self.encoder, {"shared": self.shared_head}, recipe=self.recipe)
+    def weights(self) -> dict[str, Tensor]:
+        return {"shared": self.shared_head}
 
     def _read(self, passages: Sequence[Passage], type_count: int) -> tuple[Features, Tensor]:
         """The words' features, and the scores [words, tags] that the shared factors give them."""

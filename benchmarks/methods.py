@@ -1,0 +1,160 @@
+"""Every NER method, trained for the same time on Few-NERD's dev file, and scored on the same episodes.
+
+All train side by side, and are then scored on one core each. Starts and scores are kept in OUTPUT, so a
+second run goes on from where the first stopped. benchmarks/methods_wordnet.py makes the term graph.
+"""
+
+import json
+import logging
+import multiprocessing
+import os
+import traceback
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+import torch
+from common import arguments, timed
+from methods_tasks import SUITE, all_tasks
+from scipy import stats
+
+from handful import evaluate, read
+from handful.ner.augmenting import Augmenter
+from handful.ner.fitting import COPIES, fit
+from handful.ner.meta_training import meta_train
+from handful.ner.model import Model
+from handful.ner.recipe import META_METHODS, STUDENT_ENCODER, Recipe
+
+_LIKE_RIDGE = {"tune": "lora", "depths": Recipe.of("ridge").depths}
+METHODS = {method: {} for method in META_METHODS if method != "multitask"}
+METHODS |= {"maml": _LIKE_RIDGE, "fomaml": _LIKE_RIDGE, "reptile": {"depths": _LIKE_RIDGE["depths"]}}
+VARIANTS = {
+    "matching+clusters": {"clusters": 3},
+    "leopard+raw": {},
+    "ridge+mentions": {},
+    "ridge+graph": {},
+}
+COLUMNS = ("fewnerd 1", "fewnerd 5", "suite 1", "suite 5")
+AUGMENTED_COLUMNS = ("suite 5", "bc5cdr 5")
+AUGMENTED = [("ridge", "mentions"), ("ridge", "graph"), ("qa", "graph")]
+SLOW = ("qa", "maml-bilstm")  # These work once for each type, so they are scored on the training device.
+
+
+def train(system):
+    method, _, variant = system.partition("+")
+    recipe = Recipe.of(method, encoder=options.encoder, steps=options.steps, **(METHODS | VARIANTS)[system])
+    corpora = [source]
+    if variant == "raw":
+        corpora.append([type(sentence)(sentence.text) for sentence in source])
+    augment = {"mentions": "mentions", "graph": options.graph}.get(variant, ())
+    start = meta_train(corpora, recipe, augment=augment, seconds=options.seconds, device=options.device)
+    start.save(options.output / "starts" / system)
+    print(system, "took", len(start.curve), "steps", flush=True)
+
+
+def score(job):
+    system, trained, augment, column = job
+    start = Model.load(options.output / "starts" / system)
+    steps, start = start.blueprint.recipe.steps, start if trained else start.untrained()
+    encoder = start.encoder(options.device if system in SLOW else "cpu").remember()
+    scores, seconds = [], []
+    for support, test in tasks[column]:
+        copies = augmenters[augment](support, copies=COPIES, seed=0)
+        fitting, (model, _) = timed(fit, start, encoder, support, copies=copies)
+        tagging, found = timed(list, model.runtime(encoder).tag(test))
+        scores.append(100 * evaluate(test, found).exact.micro.f1)
+        seconds.append((fitting, tagging))
+    with (options.output / "scores.jsonl").open("a") as file:
+        file.write(json.dumps({"job": job, "steps": steps, "f1": scores, "seconds": seconds}) + "\n")
+
+
+def attempt(call):
+    """One system's failure does not lose the others."""
+    try:
+        call[0](call[1])
+    except Exception:
+        print(call[1], "failed:", traceback.format_exc(), flush=True)
+
+
+def side_by_side(work, jobs, workers):
+    with multiprocessing.get_context("fork").Pool(max(workers, 1)) as pool:
+        list(pool.imap_unordered(attempt, [(work, job) for job in jobs]))
+
+
+def all_jobs(systems):
+    jobs = [(system, True, "", column) for system in systems for column in COLUMNS]
+    jobs += [(system, False, "", column) for system in systems if system in METHODS for column in COLUMNS]
+    jobs += [
+        (system, trained, way, column)
+        for system, augment in AUGMENTED
+        for trained in (True, False)
+        for way in ("", augment)
+        for column in AUGMENTED_COLUMNS
+    ]
+    jobs += [(system, True, "", "bc5cdr 5") for system in ("ridge+mentions", "ridge+graph")]
+    return [job for job in dict.fromkeys(jobs) if job[0] in systems]
+
+
+def results():
+    file = options.output / "scores.jsonl"
+    lines = map(json.loads, file.read_text().splitlines() if file.exists() else ())
+    return {tuple(line["job"]): line for line in lines}
+
+
+def cell(done, job, less=None):
+    """The mean and its 95% margin, over episodes or the suite's draws; with `less`, of the difference."""
+    if job not in done or (less and less not in done):
+        return "–"
+    values = np.array(done[job]["f1"]) - (done[less]["f1"] if less else 0)
+    values = values.reshape(-1, len(SUITE) if "suite" in job[3] else 1).mean(axis=1)
+    margin = stats.t.ppf(0.975, len(values) - 1) * stats.sem(values)
+    return f"{values.mean():{'+' if less else ''}.1f} ±{margin:.1f}"
+
+
+def report(done):
+    print("| System | Steps |", " | ".join(COLUMNS), "| Seconds |")
+    for system in METHODS | VARIANTS:
+        if line := done.get((system, True, "", "fewnerd 5")):
+            cells = [cell(done, (system, True, "", column)) for column in COLUMNS]
+            if system in METHODS:
+                controls = (cell(done, (system, False, "", column)).split()[0] for column in COLUMNS)
+                cells = [f"{own} ({control})" for own, control in zip(cells, controls, strict=True)]
+            seconds = fmean(map(sum, line["seconds"][1:]))
+            print(f"| `{system}` | {line['steps']:,} | {' | '.join(cells)} | {seconds:.2f} |")
+    print("\n| Augmentation | Tagger |", " | ".join(f"{column} | gain" for column in AUGMENTED_COLUMNS), "|")
+    rows = [(system, trained, way) for system, way in AUGMENTED for trained in (False, True)]
+    for system, trained, way in [*rows, ("ridge+mentions", True, ""), ("ridge+graph", True, "")]:
+        jobs = [
+            ((system, trained, way, c), (system.split("+")[0], trained, "", c)) for c in AUGMENTED_COLUMNS
+        ]
+        cells = (f"{cell(done, job).split()[0]} | {cell(done, job, plain)}" for job, plain in jobs)
+        print(f"| {way} | `{system}`, {'meta-trained' if trained else 'plain'} | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    parser = arguments(__doc__)
+    parser.add_argument("graph", type=Path)
+    parser.add_argument("output", type=Path)
+    parser.add_argument("--encoder", default=STUDENT_ENCODER)
+    parser.add_argument("--systems", nargs="*", default=[*METHODS, *VARIANTS])
+    parser.add_argument("--seconds", type=float, default=150)
+    parser.add_argument("--steps", type=int, default=100_000, help="at most")
+    parser.add_argument("--episodes", type=int, default=40)
+    parser.add_argument("--device")
+    parser.add_argument("--workers", type=int, default=os.cpu_count())
+    options = parser.parse_args()
+    logging.getLogger("handful").setLevel(logging.ERROR)
+    torch.set_num_threads(1)
+
+    if wanted := [system for system in options.systems if not (options.output / "starts" / system).exists()]:
+        source = list(read(options.data / "sources" / "fewnerd_inter" / "dev.txt", format="conll"))
+        side_by_side(train, wanted, len(wanted))
+    finished = results()
+    if wanted := [job for job in all_jobs(options.systems) if job not in finished]:
+        tasks = all_tasks(options.data, options.episodes)
+        ways = {"": (), "mentions": "mentions", "graph": options.graph}
+        augmenters = {name: Augmenter.of(way) for name, way in ways.items()}
+        # The longest first, so that the workers end together.
+        wanted.sort(key=lambda job: (job[0] not in SLOW, not job[2], job[3] != "suite 5"))
+        side_by_side(score, wanted, options.workers)
+    report(results())
