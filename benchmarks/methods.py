@@ -8,13 +8,14 @@ import json
 import logging
 import multiprocessing
 import os
+import time
 import traceback
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 import torch
-from common import arguments, timed
+from common import arguments
 from methods_tasks import SUITE, all_tasks
 from scipy import stats
 
@@ -25,7 +26,7 @@ from handful.ner.meta_training import meta_train
 from handful.ner.model import Model
 from handful.ner.recipe import META_METHODS, STUDENT_ENCODER, Recipe
 
-_LIKE_RIDGE = {"tune": "lora", "depths": Recipe.of("ridge").depths}
+_LIKE_RIDGE = {"tune": "lora", "depths": Recipe.of("ridge").depths, "tasks": 2}  # And as many tokens a step.
 METHODS = {method: {} for method in META_METHODS if method != "multitask"}
 METHODS |= {"maml": _LIKE_RIDGE, "fomaml": _LIKE_RIDGE, "reptile": {"depths": _LIKE_RIDGE["depths"]}}
 VARIANTS = {
@@ -38,6 +39,8 @@ COLUMNS = ("fewnerd 1", "fewnerd 5", "suite 1", "suite 5")
 AUGMENTED_COLUMNS = ("suite 5", "bc5cdr 5")
 AUGMENTED = [("ridge", "mentions"), ("ridge", "graph"), ("qa", "graph")]
 SLOW = ("qa", "maml-bilstm")  # These work once for each type, so they are scored on the training device.
+
+encoders = {}  # The last that a worker used, with the vectors that it remembers.
 
 
 def train(system):
@@ -56,14 +59,19 @@ def score(job):
     system, trained, augment, column = job
     start = Model.load(options.output / "starts" / system)
     steps, start = start.blueprint.recipe.steps, start if trained else start.untrained()
-    encoder = start.encoder(options.device if system in SLOW else "cpu").remember()
+    device = options.device if system in SLOW else "cpu"
+    key = start.blueprint.encoder, device, system if start.adapter else None
+    if key not in encoders:
+        encoders.clear()
+        encoders[key] = start.encoder(device).remember()
+    encoder = encoders[key]
     scores, seconds = [], []
     for support, test in tasks[column]:
         copies = augmenters[augment](support, copies=COPIES, seed=0)
-        fitting, (model, _) = timed(fit, start, encoder, support, copies=copies)
-        tagging, found = timed(list, model.runtime(encoder).tag(test))
+        began = time.process_time()
+        found = list(fit(start, encoder, support, copies=copies).model.runtime(encoder).tag(test))
+        seconds.append(time.process_time() - began)
         scores.append(100 * evaluate(test, found).exact.micro.f1)
-        seconds.append((fitting, tagging))
     with (options.output / "scores.jsonl").open("a") as file:
         file.write(json.dumps({"job": job, "steps": steps, "f1": scores, "seconds": seconds}) + "\n")
 
@@ -119,7 +127,7 @@ def report(done):
             if system in METHODS:
                 controls = (cell(done, (system, False, "", column)).split()[0] for column in COLUMNS)
                 cells = [f"{own} ({control})" for own, control in zip(cells, controls, strict=True)]
-            seconds = fmean(map(sum, line["seconds"][1:]))
+            seconds = fmean(line["seconds"][1:])
             print(f"| `{system}` | {line['steps']:,} | {' | '.join(cells)} | {seconds:.2f} |")
     print("\n| Augmentation | Tagger |", " | ".join(f"{column} | gain" for column in AUGMENTED_COLUMNS), "|")
     rows = [(system, trained, way) for system, way in AUGMENTED for trained in (False, True)]
@@ -137,7 +145,9 @@ if __name__ == "__main__":
     parser.add_argument("output", type=Path)
     parser.add_argument("--encoder", default=STUDENT_ENCODER)
     parser.add_argument("--systems", nargs="*", default=[*METHODS, *VARIANTS])
-    parser.add_argument("--seconds", type=float, default=150)
+    parser.add_argument("--sentences", type=int, default=20_000, help="to train on, at most")
+    parser.add_argument("--thin", type=int, default=1, help="score one test sentence in so many")
+    parser.add_argument("--seconds", type=float, default=150, help="0 for equal steps, not equal time")
     parser.add_argument("--steps", type=int, default=100_000, help="at most")
     parser.add_argument("--episodes", type=int, default=40)
     parser.add_argument("--device")
@@ -148,13 +158,15 @@ if __name__ == "__main__":
 
     if wanted := [system for system in options.systems if not (options.output / "starts" / system).exists()]:
         source = list(read(options.data / "sources" / "fewnerd_inter" / "dev.txt", format="conll"))
-        side_by_side(train, wanted, len(wanted))
+        source = [source[n] for n in np.random.default_rng(0).permutation(len(source))[: options.sentences]]
+        side_by_side(train, wanted, len(wanted) if options.seconds else options.workers)
     finished = results()
     if wanted := [job for job in all_jobs(options.systems) if job not in finished]:
-        tasks = all_tasks(options.data, options.episodes)
+        tasks = all_tasks(options.data, options.episodes, options.thin)
         ways = {"": (), "mentions": "mentions", "graph": options.graph}
         augmenters = {name: Augmenter.of(way) for name, way in ways.items()}
         # The longest first, so that the workers end together.
-        wanted.sort(key=lambda job: (job[0] not in SLOW, not job[2], job[3] != "suite 5"))
+        if options.workers > 1:
+            wanted.sort(key=lambda job: (job[0] not in SLOW, not job[2], job[3] != "suite 5"))
         side_by_side(score, wanted, options.workers)
     report(results())

@@ -23,12 +23,14 @@ def fewnerd(sentences, shots, count):
     return episodes
 
 
-def suite(folder, shots):
+def suite(folder, shots, thin):
     """Draw by draw, each with all six tasks."""
     return [
         [
             list(read(folder / task / f"support-{shots}-{draw}.jsonl")),
-            list(read(next((folder / task).glob(f"test-{draw}.jsonl"), folder / task / "test.jsonl"))),
+            list(read(next((folder / task).glob(f"test-{draw}.jsonl"), folder / task / "test.jsonl")))[
+                ::thin
+            ],
         ]
         for draw in range(3)
         for task in SUITE
@@ -44,11 +46,11 @@ def drawn(sentences, shots, count, test_size):
     return [[[pool[index] for index in episode.support], test] for episode in draws]
 
 
-def all_tasks(data, episodes):
+def all_tasks(data, episodes, thin):
     test = list(read(data / "sources" / "fewnerd_inter" / "test.txt", format="conll"))
     medicine = list(read(data / "sources" / "bc5cdr" / "test.tsv", format="conll"))
     return {
         **{f"fewnerd {shots}": fewnerd(test, shots, episodes) for shots in (1, 5)},
-        **{f"suite {shots}": suite(data / "suite", shots) for shots in (1, 5)},
-        "bc5cdr 5": drawn(medicine, 5, 10, 250),
+        **{f"suite {shots}": suite(data / "suite", shots, thin) for shots in (1, 5)},
+        "bc5cdr 5": drawn(medicine, 5, 10, 250 // thin),
     }

@@ -146,6 +146,22 @@ def test_proto_reptile_moves_toward_the_weights_that_the_query_loss_leads_to():
     np.testing.assert_allclose(metric.maml.model.up.grad, moved, atol=1e-7)
 
 
+@pytest.mark.parametrize("name", ["fomaml", "reptile"])
+def test_the_first_order_methods_have_their_own_meta_gradients(name):
+    metric, w = build(METRICS[name], inner_steps=3)
+    metric.loss(SUPPORT, QUERY).backward()
+    task = {key: value.detach().numpy() for key, value in metric.learn(SUPPORT).items()}
+
+    def query_loss(up):
+        return cross_entropy(10 * (Q + Q @ task["bend.down"] @ up) @ task["output"].T, Z)
+
+    wanted = {
+        "fomaml": slope(query_loss, task["bend.up"]),
+        "reptile": w["maml.model.bend.up"] - task["bend.up"],
+    }
+    np.testing.assert_allclose(metric.maml.model.bend.up.grad, wanted[name], atol=1e-7)
+
+
 @pytest.mark.parametrize("name", METRICS)
 def test_a_class_with_no_example_is_never_chosen(name):
     lacking = Examples(SUPPORT.vectors, SUPPORT.classes + 1, 4)

@@ -119,13 +119,13 @@ _FEW_SHOT = _RIDGE.but(by_sentence=True, rate=1e-3)
 _FEW_SHOT_METHODS: dict[str, dict[str, Any]] = {
     "prototypical": {},
     "matching": {},
-    "siamese": {},
+    "siamese": {"rate": 3e-4},
     "nnshot": {"rate": 5e-2},
     "structshot": {"rate": 5e-2},
-    "leopard": {"inner_steps": 10, "inner_rate": 0.3},
+    "leopard": {"rate": 2e-4, "inner_steps": 7, "inner_rate": 0.1},
     "decomposed": {"inner_steps": 10, "inner_rate": 1.0, "learn_rates": True},
-    "proto-reptile": {"inner_steps": 5, "inner_rate": 0.1},
-    "qa": {"inner_steps": 50, "inner_rate": 1.0},
+    "proto-reptile": {"rate": 2e-4, "inner_steps": 5, "inner_rate": 0.1},
+    "qa": {"inner_steps": 30, "inner_rate": 2.0},
 }
 _RECIPES = {
     recipe.method: recipe

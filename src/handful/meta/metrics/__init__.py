@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from handful.meta.metrics.descent import FirstOrder, Reptile
 from handful.meta.metrics.leopard import Leopard
 from handful.meta.metrics.matching import Matching
 from handful.meta.metrics.metric import Examples, Metric, Settings, Task
@@ -15,6 +16,8 @@ METRICS: dict[str, Callable[[Settings], Metric]] = {
     "matching": Matching,
     "siamese": Siamese,
     "nnshot": Nearest,
+    "fomaml": FirstOrder,
+    "reptile": Reptile,
     "leopard": Leopard,
     "proto-reptile": ProtoReptile,
 }

@@ -36,7 +36,7 @@ def transfer_scores(
             (stretch.grad,) = torch.autograd.grad(metric.loss_in(stretch, *task), stretch)
             optimiser.step()
         with torch.no_grad():
-            for target in np.flatnonzero((tried | tried.T)[source]):
+            for target in np.flatnonzero((tried | tried.T)[source]).tolist():
                 scores[source, target] = -metric.loss_in(stretch, *tasks[target]).item()
     return scores
 

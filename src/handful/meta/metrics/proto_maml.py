@@ -20,7 +20,7 @@ class ProtoMaml(Metric):
         super().__init__()
         self.prototypes = Prototypes(settings)
         self.maml = MAML(
-            _Bend(settings.size),
+            Bend(settings.size),
             variant=self.variant,
             inner_steps=settings.inner_steps,
             inner_rate=settings.inner_rate,
@@ -43,7 +43,7 @@ class ProtoMaml(Metric):
         return self.prototypes.loss(*(part.with_vectors(bend(part.vectors)) for part in (support, query)))
 
 
-class _Bend(nn.Module):
+class Bend(nn.Module):
     """A linear map of low rank, added to the identity."""
 
     def __init__(self, size: int) -> None:

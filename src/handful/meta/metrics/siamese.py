@@ -34,7 +34,7 @@ class Siamese(Metric):
         weights = torch.outer(
             *((part.members @ part.members.sum(dim=0)).rsqrt() for part in (query, support))
         )
-        like, unlike = (nn.functional.normalize(weights * s, p=1, dim=(0, 1)) for s in (same, 1 - same))
+        like, unlike = (weights * s / (weights * s).sum().clamp(min=1e-9) for s in (same, 1 - same))
         return nn.functional.binary_cross_entropy_with_logits(
             self._same(query.vectors, self.learn(support)), same, (like + unlike) / 2, reduction="sum"
         )

@@ -24,7 +24,7 @@ def swapped_copies(
         seen = {sentence.text}
         for _ in range(copies if choices else 0):
             changes = {
-                place: texts[random.integers(len(texts))]
+                place: texts[int(random.integers(len(texts)))]
                 for place, texts in choices.items()
                 if random.random() < _CHANCE
             }

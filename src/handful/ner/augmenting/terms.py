@@ -5,6 +5,7 @@ A mention gives way to one of its neighbours in a graph of terms, such as an exp
 
 import csv
 import io
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -51,7 +52,7 @@ class TermGraph:
 
 
 def _key(term: str) -> str:
-    return " ".join(term.casefold().split())
+    return " ".join(unicodedata.normalize("NFC", term.casefold()).split())
 
 
 def _edges(source: Source) -> Iterator[tuple[str, str]]:

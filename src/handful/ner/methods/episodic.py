@@ -38,7 +38,7 @@ class EpisodicLearner(nn.Module):
         self.schedule = Schedule(
             steps=recipe.steps,
             rate=recipe.rate,
-            rates={"log_": 0.02, "stretches": 0.01, **recipe.encoder_rates},
+            rates={"log_rates": 0.003, "log_": 0.02, "stretches": 0.01, **recipe.encoder_rates},
             anneal=True,
             max_norm=1,
             evaluations=1 + recipe.steps // 500,

@@ -59,6 +59,6 @@ class MatchingLearner(EpisodicLearner):
             episodes = [self._episode(corpus, [label], random) for corpus, label in tasks]
         clusters = cluster_tasks(transfer_scores(self._metric, episodes, random), self.recipe.clusters)
         for cluster in np.unique(clusters):
-            members = (tasks[index][1] for index in np.flatnonzero(clusters == cluster))
+            members = (label for (_, label), own in zip(tasks, clusters, strict=True) if own == cluster)
             log.info("Cluster %d: %s", cluster + 1, ", ".join(members))
         return list(clusters.tolist())

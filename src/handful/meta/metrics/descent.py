@@ -1,0 +1,62 @@
+"""First-order MAML and Reptile (Nichol et al. 2018) for any number of classes.
+
+A task's output layer begins at zero, and descends its support loss together with a layer that tasks share.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from handful.meta.maml import MAML, Variant
+from handful.meta.metrics.metric import Examples, Metric, Settings, Task
+from handful.meta.metrics.proto_maml import Bend
+
+_GAIN = 10.0  # With it, unit vectors take steps of a useful size.
+
+
+class FirstOrder(Metric):
+    variant: Variant = "fomaml"
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.maml = MAML(
+            _Classifier(settings.size),
+            variant=self.variant,
+            inner_steps=settings.inner_steps,
+            inner_rate=settings.inner_rate,
+            learn_rates=self.variant != "reptile",
+        )
+
+    def learn(self, support: Examples, steps: int | None = None) -> Task:
+        floor = support.floor
+        adapted = self.maml.adapt(
+            lambda classifier: support.loss(classifier(support.vectors) + floor),
+            first={"output": support.vectors.new_zeros(support.ways, support.vectors.shape[1])},
+            steps=steps,
+            differentiable=torch.is_grad_enabled() and self.variant != "reptile",
+        )
+        return adapted.weights | {"floor": floor}
+
+    def forward(self, vectors: Tensor, task: Task) -> Tensor:
+        scores: Tensor = self.maml.recall(task)(vectors)
+        return scores + task["floor"]
+
+
+class Reptile(FirstOrder):
+    variant: Variant = "reptile"
+
+    def loss(self, support: Examples, query: Examples) -> Tensor:
+        task = self.learn(support)
+        shared = self.maml.model.get_submodule("bend").named_parameters("bend")
+        pull = torch.stack([(weight - task[name]).square().sum() for name, weight in shared]).sum() / 2
+        # Reptile moves only what it adapts. What made the vectors learns from the query's loss.
+        return pull + query.loss(self(query.vectors, task))
+
+
+class _Classifier(nn.Module):
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.bend = Bend(size)
+        self.output = nn.Parameter(torch.empty(0, size))  # Each task brings its own.
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        return nn.functional.linear(_GAIN * self.bend(vectors), self.output)
