@@ -100,7 +100,7 @@ def all_jobs(systems):
         for column in AUGMENTED_COLUMNS
     ]
     jobs += [(system, True, "", "bc5cdr 5") for system in ("ridge+mentions", "ridge+graph")]
-    return [job for job in dict.fromkeys(jobs) if job[0] in systems]
+    return [job for job in dict.fromkeys(jobs) if job[0] in systems and job[3] in options.columns]
 
 
 def results():
@@ -145,6 +145,7 @@ if __name__ == "__main__":
     parser.add_argument("output", type=Path)
     parser.add_argument("--encoder", default=STUDENT_ENCODER)
     parser.add_argument("--systems", nargs="*", default=[*METHODS, *VARIANTS])
+    parser.add_argument("--columns", nargs="*", default=[*COLUMNS, *AUGMENTED_COLUMNS])
     parser.add_argument("--sentences", type=int, default=20_000, help="to train on, at most")
     parser.add_argument("--thin", type=int, default=1, help="score one test sentence in so many")
     parser.add_argument("--seconds", type=float, default=150, help="0 for equal steps, not equal time")

@@ -7,7 +7,8 @@ import pytest
 import torch
 from scipy.special import log_softmax, softmax
 
-from handful import Document, HandfulError, Labelled, Span, Tagger
+from handful import Document, HandfulError, Labelled, Span, Tagger, write
+from handful.cli import main
 from handful.encoding.encoder import Encoder
 from handful.formats import inline
 from handful.ner.answers import Answers
@@ -145,3 +146,23 @@ def test_what_these_methods_cannot_do_is_refused(tiny, toy, tmp_path):
     only_spans = Document("in water", (Span(3, 8, "A"),), labelled=Labelled(ranges=((3, 8),)))
     with pytest.raises(HandfulError, match="known to be of no type"):
         Tagger.fit([only_spans], method="nnshot", encoder=tiny)
+
+
+def test_the_commands_take_a_method_and_an_augmentation(tiny, toy, tmp_path, monkeypatch, capsys):
+    def run(line):
+        monkeypatch.setattr("sys.argv", ["handful", "ner", *line.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        assert not stop.value.code
+        return capsys.readouterr().out
+
+    monkeypatch.chdir(tmp_path)
+    write(toy(40), tmp_path / "toy.jsonl")
+    run(f"meta-train toy.jsonl -o start --encoder {tiny} --method structshot --steps 1 --augment mentions")
+    run("fit toy.jsonl -o model --start start --augment mentions")
+    assert "SOLVENT" in run("predict model toy.jsonl")
+    methods = "--method nnshot --method ridge --source toy.jsonl --train-steps 1"
+    assert "Seconds taken" in run(
+        f"sweep toy.jsonl {methods} --encoder {tiny} --shots 1 --draws 2 -o results"
+    )
+    assert "Seconds taken" in (tmp_path / "results" / "sweep.html").read_text()
