@@ -150,9 +150,8 @@ def test_what_these_methods_cannot_do_is_refused(tiny, toy, tmp_path):
 
 def test_the_commands_take_a_method_and_an_augmentation(tiny, toy, tmp_path, monkeypatch, capsys):
     def run(line):
-        monkeypatch.setattr("sys.argv", ["handful", "ner", *line.split()])
         with pytest.raises(SystemExit) as stop:
-            main()
+            main(["ner", *line.split()])
         assert not stop.value.code
         return capsys.readouterr().out
 
