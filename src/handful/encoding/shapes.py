@@ -23,4 +23,4 @@ def _own_shape(word: str) -> bytes:
     return bytes((*case, word in ("(", "[", "{"), word in (")", "]", "}"), word in (",", ";"), word == "-"))
 
 
-SHAPE_COUNT = word_shapes("a", np.array([[0, 1]]), ["a"]).shape[1]
+SHAPE_COUNT: int = word_shapes("a", np.array([[0, 1]]), ["a"]).shape[1]
