@@ -103,6 +103,19 @@ class _Damage:
         )
 
 
+def checked(
+    schema: type[Settings], changes: Mapping[str, Any], old: Mapping[str, Any] | None = None
+) -> Settings:
+    """Settings with the values that a user gave. `None` changes nothing."""
+    try:
+        return schema(
+            **{**(old or {}), **{key: value for key, value in changes.items() if value is not None}}
+        )
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise HandfulError(f"{problem['loc'][0]} cannot be {problem['input']!r}: {problem['msg']}") from None
+
+
 def is_model(location: str | Path) -> bool:
     return str(location).startswith("builtin:") or (Path(location) / MANIFEST).is_file()
 

@@ -2,11 +2,10 @@
 
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from handful.encoding.spec import EncoderSpec, Tuning
-from handful.errors import HandfulError
-from handful.store import Stored
+from handful.store import Stored, checked
 
 TASK = "classify"
 DEFAULT_ENCODER = "sentence-transformers/all-mpnet-base-v2"
@@ -36,13 +35,7 @@ class Recipe(BaseModel):
     @classmethod
     def of(cls, **changes: Any) -> Self:
         """`None` changes nothing."""
-        try:
-            return cls(**{key: value for key, value in changes.items() if value is not None})
-        except ValidationError as error:
-            problem = error.errors()[0]
-            raise HandfulError(
-                f"{problem['loc'][0]} cannot be {problem['input']!r}: {problem['msg']}"
-            ) from None
+        return checked(cls, changes)
 
     @property
     def tuning(self) -> Tuning:

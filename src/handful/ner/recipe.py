@@ -2,10 +2,11 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from handful.encoding.spec import DEFAULT_ENCODER, EncoderSpec, Tuning
 from handful.errors import HandfulError
+from handful.store import checked
 from handful.words import WordRule
 
 THESIS_ENCODER = "google-bert/bert-base-uncased"
@@ -56,15 +57,7 @@ class Recipe(BaseModel):
         return _RECIPES[method].but(**changes)
 
     def but(self, **changes: Any) -> "Recipe":
-        try:
-            return Recipe(
-                **self.model_dump() | {key: value for key, value in changes.items() if value is not None}
-            )
-        except ValidationError as error:
-            problem = error.errors()[0]
-            raise HandfulError(
-                f"{problem['loc'][0]} cannot be {problem['input']!r}: {problem['msg']}"
-            ) from None
+        return checked(Recipe, changes, self.model_dump())
 
     @property
     def kind(self) -> Kind:
