@@ -1,1 +1,1 @@
-"""To be written."""
+"""Text classification that can answer: none of these. See docs/classify.md."""

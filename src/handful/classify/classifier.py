@@ -12,15 +12,13 @@ from handful.classify.sources import Examples, Texts, examples_in, texts_in, usa
 from handful.document import Document
 from handful.errors import HandfulError
 from handful.formats.classified import Classified
-from handful.running import Job
+from handful.running import ONE_PROCESS, Job
 from handful.running.choosing import Chooser, RuntimeName
 from handful.running.exports import save_export
 
 if TYPE_CHECKING:
     from handful.classify.fitting import Fitted
     from handful.reports.classification import LabelScores
-
-ONE_PROCESS = Job()
 
 
 class Classifier:

@@ -30,10 +30,11 @@ def export(classifier: StoredClassifier, *, int8: bool) -> StoredClassifier:
     encoder = TextEncoder.of(classifier, "cpu", precise=True)
     reference = Embedder(encoder.cut, encoder.read, classifier.arrays)
     files, wanted = graph_files(encoder.words, _Pooled(), lambda: reference(texts), int8=int8)
+    adapter = encoder.arrays
     exported = replace(
         classifier,
         settings=classifier.settings.model_copy(update={"examples": ()}),
-        arrays={name: array for name, array in classifier.arrays.items() if name not in encoder.arrays},
+        arrays={name: array for name, array in classifier.arrays.items() if name not in adapter},
         files=files,
     )
     both = wanted, Labeller(exported).embed(texts)

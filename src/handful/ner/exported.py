@@ -6,10 +6,8 @@ from handful.encoding.tokeniser import Tokeniser
 from handful.ner.blueprint import StoredTagger
 from handful.ner.links.linker import Linker
 from handful.ner.runtime import Runtime
-from handful.running.exports import GRAPH, TOKENIZER, is_exported
+from handful.running.exports import GRAPH, TOKENIZER
 from handful.tagging.decoding import Decoder
-
-__all__ = ["DECODER", "is_exported", "open_exported"]
 
 DECODER = ("head/lean", "head/calibration")
 

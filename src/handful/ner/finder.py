@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from handful.ner.blueprint import Blueprint, StoredTagger
-from handful.ner.exported import is_exported, open_exported
+from handful.ner.exported import open_exported
 from handful.ner.runtime import Found, Runtime
 from handful.running.choosing import Runner
+from handful.running.exports import is_exported
 
 
 class Finder(Runner[Blueprint]):

@@ -16,7 +16,6 @@ from handful.encoding.spec import EncoderSpec, Tuning
 from handful.errors import HandfulError
 from handful.meta.checkpoints import Point, curve_lines
 from handful.ner.blueprint import TASK, Blueprint, StoredTagger
-from handful.ner.exported import is_exported
 from handful.ner.heads.binary import BinaryHead
 from handful.ner.heads.few_shot import FewShotHead
 from handful.ner.heads.head import Head
@@ -26,6 +25,7 @@ from handful.ner.links.linker import Linker
 from handful.ner.methods.catalogue import new_head
 from handful.ner.recipe import META_METHODS, SPREAD_DEPTHS, Recipe
 from handful.ner.runtime import Runtime
+from handful.running.exports import is_exported
 
 log = logging.getLogger(__name__)
 

@@ -16,14 +16,13 @@ from handful.ner.links.linker import Linker
 from handful.ner.runtime import with_found
 from handful.ner.sources import Sources, documents_in, texts_in
 from handful.progress import counted
-from handful.running import Job
+from handful.running import ONE_PROCESS, Job
 from handful.running.choosing import Chooser, RuntimeName
 from handful.running.exports import save_export
 
 if TYPE_CHECKING:
     from handful.reports.scores import Evaluation, Score
 
-ONE_PROCESS = Job()
 _DISTILLED_CHARACTERS = 20_000_000
 
 

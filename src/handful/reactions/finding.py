@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from handful.document import Document
 from handful.errors import HandfulError
 from handful.ner.sources import Sources, texts_in
-from handful.ner.tagger import ONE_PROCESS, Tagger
+from handful.ner.tagger import Tagger
 from handful.reactions.assembling import reactions_in
 from handful.reactions.paragraphs import unwrapped
 from handful.reactions.procedures import procedures
 from handful.reactions.products import PRODUCT
 from handful.reactions.record import Reaction
-from handful.running import Job
+from handful.running import ONE_PROCESS, Job
 
 DEFAULT_TAGGER = "builtin:chemistry"
 _NEEDED = (PRODUCT, "STARTING_MATERIAL", "REACTION_STEP")

@@ -41,8 +41,8 @@ class Runner(ABC, Generic[Settings]):
         """The model as a graph, or a `DisagreementError`."""
 
     @property
-    def gains_from_int8(self) -> bool:
-        return True
+    @abstractmethod
+    def gains_from_int8(self) -> bool: ...
 
     @property
     def digest(self) -> str:

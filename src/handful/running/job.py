@@ -69,5 +69,8 @@ class Job:
         return ([*islice(results, len(shard))] for shard in behind)
 
 
+ONE_PROCESS = Job()
+
+
 def _texts(shard: Sequence[Document]) -> list[str]:
     return [document.text for document in shard]

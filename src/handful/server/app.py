@@ -15,7 +15,7 @@ from fastapi.staticfiles import StaticFiles
 from handful.classify.classifier import Classifier
 from handful.errors import HandfulError
 from handful.ner.tagger import Tagger
-from handful.server.guards import MAX_BYTES, Access, Guard
+from handful.server.guards import MAX_BYTES, Access, Guard, refusal
 from handful.server.labelling import result_routes, text_routes, type_routes
 from handful.server.learner import Learner
 from handful.server.loading import TooLargeError
@@ -58,16 +58,12 @@ def make_app(
 
     @app.exception_handler(HandfulError)
     def refuse(_: Request, error: HandfulError) -> JSONResponse:
-        return _refusal(_STATUSES.get(type(error), 400), str(error))
+        return refusal(_STATUSES.get(type(error), 400), str(error))
 
     @app.exception_handler(RequestValidationError)
     def explain(_: Request, error: RequestValidationError) -> JSONResponse:
         first = error.errors()[0]
         where, what = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
-        return _refusal(422, f"{where}: {what} (requests are application/json, as /openapi.json describes)")
+        return refusal(422, f"{where}: {what} (requests are application/json, as /openapi.json describes)")
 
     return app
-
-
-def _refusal(status: int, detail: str) -> JSONResponse:
-    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status)

@@ -80,7 +80,7 @@ class Guard:
             async for chunk in request.stream():
                 body += chunk
                 if len(body) > MAX_BYTES:
-                    return await _refusal(413, TOO_LARGE)(scope, receive, send_with_headers)
+                    return await refusal(413, TOO_LARGE)(scope, receive, send_with_headers)
         except ClientDisconnect:
             return None
         unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
@@ -93,11 +93,11 @@ class Guard:
     def _check_sender(self, request: Request) -> Response | None:
         headers, host = request.headers, request.headers.get("host", "")
         if not self._access.knows(host):
-            return _refusal(400, f"this server is not {host!r}; use its address, or give it --allow-host")
+            return refusal(400, f"this server is not {host!r}; use its address, or give it --allow-host")
         is_visit = _asks_for_page(request) and headers.get("sec-fetch-dest") == "document"
         is_foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not is_visit
         if is_foreign or headers.get("origin") not in (None, f"http://{host}", f"https://{host}"):
-            return _refusal(403, "requests from other sites are refused; open this server's own page")
+            return refusal(403, "requests from other sites are refused; open this server's own page")
         return None
 
     def _check_token(self, request: Request) -> Response | None:
@@ -111,11 +111,11 @@ class Guard:
         bearer = request.headers.get("authorization", "").rpartition(" ")[2]
         if self._access.accepts(bearer or request.cookies.get(cookie, "")):
             return None
-        refusal = _refusal(
+        answer = refusal(
             401, "this needs the token; send `Authorization: Bearer TOKEN`, or open /?token=TOKEN"
         )
-        refusal.headers["WWW-Authenticate"] = "Bearer"
-        return refusal
+        answer.headers["WWW-Authenticate"] = "Bearer"
+        return answer
 
 
 def _asks_for_page(request: Request) -> bool:
@@ -124,14 +124,14 @@ def _asks_for_page(request: Request) -> bool:
 
 def _check_body(request: Request) -> Response | None:
     if int(request.headers.get("content-length", 0)) > MAX_BYTES:
-        return _refusal(413, TOO_LARGE)
+        return refusal(413, TOO_LARGE)
     if request.headers.get("content-encoding", "identity") != "identity":
-        return _refusal(415, "compressed requests are not read; leave out Content-Encoding")
+        return refusal(415, "compressed requests are not read; leave out Content-Encoding")
     return None
 
 
-def _refusal(status: int, detail: str) -> Response:
-    return JSONResponse({"detail": detail}, status)
+def refusal(status: int, detail: str) -> JSONResponse:
+    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status)
 
 
 def _address(name: str) -> IPv4Address | IPv6Address | None:

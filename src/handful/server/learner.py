@@ -13,13 +13,13 @@ from handful.encoding.batching import pools
 from handful.encoding.encoder import Encoder
 from handful.errors import HandfulError
 from handful.ner.blueprint import TASK, Blueprint
-from handful.ner.exported import is_exported
 from handful.ner.fitting import fit, hasty_estimate
 from handful.ner.links.fitting import fit_linker
 from handful.ner.model import Model, open_start
 from handful.ner.runtime import Runtime
 from handful.ner.suggesting import rank
 from handful.reports.scores import Score
+from handful.running.exports import is_exported
 from handful.server.background import Chore, StoppedError
 from handful.server.entry import Entry
 from handful.server.workspace import ConflictError, Workspace

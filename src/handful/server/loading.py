@@ -16,6 +16,7 @@ from handful.document import UNLABELLED, Document
 from handful.errors import HandfulError
 from handful.formats import read
 from handful.formats.discovery import extension
+from handful.formats.reading import TEXT_EXTENSIONS
 from handful.server.entry import is_labelled
 from handful.server.guards import MAX_BYTES, TOO_LARGE
 
@@ -67,7 +68,7 @@ def read_pasted(text: str, split: Split) -> list[Document]:
 
 def _is_plain(document: Document, format: str | None) -> bool:
     file = Path((document.origin or "").rpartition(":")[0])
-    is_text_file = format == "text" if format else extension(file) in ("", ".txt", ".text", ".md")
+    is_text_file = format == "text" if format else extension(file) in ("", *TEXT_EXTENSIONS)
     return is_text_file and not is_labelled(document)
 
 

@@ -6,9 +6,9 @@ A task's output layer begins at zero, and descends its support loss together wit
 import torch
 from torch import Tensor, nn
 
-from handful.meta.maml import MAML, Variant
+from handful.meta.maml import Variant
 from handful.meta.metrics.metric import Examples, Metric, Settings, Task
-from handful.meta.metrics.proto_maml import Bend
+from handful.meta.metrics.proto_maml import Bend, inner_loop
 
 _GAIN = 10.0  # With it, unit vectors take steps of a useful size.
 
@@ -18,13 +18,7 @@ class FirstOrder(Metric):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
-        self.maml = MAML(
-            _Classifier(settings.size),
-            variant=self.variant,
-            inner_steps=settings.inner_steps,
-            inner_rate=settings.inner_rate,
-            learn_rates=self.variant != "reptile",
-        )
+        self.maml = inner_loop(_Classifier(settings.size), self.variant, settings)
 
     def learn(self, support: Examples, steps: int | None = None) -> Task:
         floor = support.floor

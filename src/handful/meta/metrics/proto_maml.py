@@ -19,13 +19,7 @@ class ProtoMaml(Metric):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.prototypes = Prototypes(settings)
-        self.maml = MAML(
-            Bend(settings.size),
-            variant=self.variant,
-            inner_steps=settings.inner_steps,
-            inner_rate=settings.inner_rate,
-            learn_rates=self.variant != "reptile",
-        )
+        self.maml = inner_loop(Bend(settings.size), self.variant, settings)
 
     def learn(self, support: Examples, steps: int | None = None) -> Task:
         bend = self.maml.adapt(
@@ -41,6 +35,16 @@ class ProtoMaml(Metric):
 
     def bent_loss(self, bend: Adapted, support: Examples, query: Examples) -> Tensor:
         return self.prototypes.loss(*(part.with_vectors(bend(part.vectors)) for part in (support, query)))
+
+
+def inner_loop(model: nn.Module, variant: Variant, settings: Settings) -> MAML:
+    return MAML(
+        model,
+        variant=variant,
+        inner_steps=settings.inner_steps,
+        inner_rate=settings.inner_rate,
+        learn_rates=variant != "reptile",
+    )
 
 
 class Bend(nn.Module):
