@@ -51,6 +51,10 @@ def read_uploads(files: Mapping[str, bytes], split: Split, column: str | None) -
         for name, content in files.items():
             if extension(Path(name)) in (".parquet", ".pq"):  # Its size says nothing of what it holds.
                 raise HandfulError("Parquet is not uploaded; name the file to `handful serve`", where=name)
+            if extension(Path(name)) == ".zip":  # Nor does this one's.
+                raise HandfulError(
+                    "a zip is not uploaded; unpack it, or name it to `handful serve`", where=name
+                )
             try:
                 Path(folder, name).write_bytes(content)
             except OSError as error:
