@@ -1,12 +1,14 @@
 """What the benchmarks share."""
 
 import argparse
+import os
 import re
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import httpx
 
@@ -28,6 +30,23 @@ def timed(work, *args, **kwargs):
     began = time.perf_counter()
     result = work(*args, **kwargs)
     return time.perf_counter() - began, result
+
+
+class Run(NamedTuple):
+    seconds: float
+    gigabytes: float  # At the peak.
+    output: str
+
+
+def measured(*words):
+    """Run the command, from its start to its exit."""
+    began = time.perf_counter()
+    with subprocess.Popen([*HANDFUL, *map(str, words)], stdout=subprocess.PIPE, text=True) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"handful {' '.join(map(str, words))} failed")
+    return Run(time.perf_counter() - began, usage.ru_maxrss / 2**20, output)
 
 
 @contextmanager

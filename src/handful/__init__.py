@@ -7,23 +7,29 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from handful.classify.classifier import Classifier
     from handful.document import Document, Labelled, Link, Span
+    from handful.embed.embedder import Embedder
     from handful.errors import HandfulError
     from handful.formats import read, write
+    from handful.link.ranker import Ranker
     from handful.multitask.model import MultiTask
     from handful.ner.tagger import Tagger
     from handful.reports.scores import evaluate
     from handful.running import Job
+    from handful.translate.translator import Translator
 
 __all__ = [
     "Classifier",
     "Document",
+    "Embedder",
     "HandfulError",
     "Job",
     "Labelled",
     "Link",
     "MultiTask",
+    "Ranker",
     "Span",
     "Tagger",
+    "Translator",
     "evaluate",
     "read",
     "write",
@@ -37,13 +43,16 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 _HOMES = {
     "Classifier": "classify.classifier",
     "Document": "document",
+    "Embedder": "embed.embedder",
     "HandfulError": "errors",
     "Job": "running",
     "Labelled": "document",
     "Link": "document",
     "MultiTask": "multitask.model",
+    "Ranker": "link.ranker",
     "Span": "document",
     "Tagger": "ner.tagger",
+    "Translator": "translate.translator",
     "evaluate": "reports.scores",
     "read": "formats",
     "write": "formats",

@@ -33,6 +33,11 @@ def split_words(text: str, rule: WordRule = "plain") -> Offsets:
     return np.fromiter(edges, np.int64).reshape(-1, 2)
 
 
+def spellings_in(text: str) -> list[str]:
+    """The same words, as they are written."""
+    return _WORD["plain"].findall(text, concurrent=False)
+
+
 def words_touching(words: Offsets, start: int, end: int) -> range:
     """The indexes of the words that share a character with `start`-`end`."""
     return range(np.searchsorted(words[:, 1], start, "right"), np.searchsorted(words[:, 0], end, "left"))

@@ -11,6 +11,8 @@ from handful.cli import (
     classify,
     convert,
     demo,
+    embed,
+    link,
     multitask,
     ner,
     ner_research,
@@ -19,6 +21,7 @@ from handful.cli import (
     ner_training,
     reactions,
     serve,
+    translate,
 )
 from handful.errors import HandfulError
 
@@ -57,6 +60,9 @@ for _name, _summary, _verbs in (
     ("ner", "Named entity recognition.", _NER_VERBS),
     ("classify", "Text classification that can answer: none of these.", classify.VERBS),
     ("multitask", "Several tasks that share a Meta-LSTM.", multitask.VERBS),
+    ("translate", "Translation from a new language, after a few hundred sentences.", translate.VERBS),
+    ("embed", "Vectors for new words, from a few sentences.", embed.VERBS),
+    ("link", "New relations in a knowledge graph, from one example.", link.VERBS),
 ):
     app.add_typer(_task := _group(_summary), name=_name)
     for _verb in _verbs:

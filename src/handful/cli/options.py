@@ -41,3 +41,11 @@ Seed = Annotated[int, Option(min=0, help="The seed of every random choice.")]
 Device = Annotated[str | None, Option(help="cpu, cuda or cuda:N. By default, a GPU if there is one.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON instead of a table.")]
 Report = Annotated[Path | None, Option(metavar="FILE.html", help="Also write a self-contained page.")]
+
+Folder = Annotated[str, Argument(metavar="MODEL", help="A model's folder.")]
+TextOutput = Annotated[Path | None, Option("--output", "-o", help="Where to write. By default, stdout.")]
+Size = Annotated[Literal["laptop", "paper"], Option(help="Of the network and the run. paper needs a GPU.")]
+RowFormat = Annotated[
+    Literal["jsonl", "json", "csv", "tsv"] | None,
+    Option("--format", help="By default, from the output's name."),
+]

@@ -1,6 +1,6 @@
 """A pretrained encoder that gives each word a vector."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple, Self, cast
 
@@ -81,6 +81,21 @@ class Encoder(nn.Module):
             if advance:
                 advance(len(batch))
         return [done[index] for index in range(len(windows))]
+
+    @torch.no_grad()
+    def words(self, texts: Iterable[str | Tokenised]) -> Tensor:
+        """[words, layers, width] for whole texts, end to end."""
+        tokenised = (self.tokeniser(text) if isinstance(text, str) else text for text in texts)
+        encoded = self([window for text in tokenised for window in self.windows(text)])
+        none = torch.zeros(0, len(self.spec.layers), self.width, device=self.device)
+        return torch.cat([none, *(vectors[window.core] for window, vectors in encoded)])
+
+    def means(self, texts: Iterable[str]) -> Tensor:
+        """[texts, width]: the mean of each one's words in the last layer that is read, or zeros."""
+        tokenised = [*map(self.tokeniser, texts)]
+        sizes = torch.tensor([len(text.words) for text in tokenised], device=self.device)
+        sums = torch.segment_reduce(self.words(tokenised)[:, -1], "sum", lengths=sizes)
+        return sums / sizes.clamp(min=1)[:, None]
 
     def batches(self, windows: Sequence[Window]) -> Iterator[dict[int, Encoded]]:
         """Word vectors by window index, a batch at a time, so that a caller need not keep them all."""

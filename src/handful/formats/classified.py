@@ -1,24 +1,16 @@
 """What a classifier says of each text, as JSON or as a table."""
 
-import csv
-import json
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import Any, TextIO
+from typing import Any
 
 from handful.document import Document
-from handful.errors import HandfulError
-from handful.formats.discovery import extension
 from handful.formats.losses import reporting
+from handful.formats.rows import write_rows
 from handful.formats.table import inert
-from handful.formats.writing import writing_to
 
-FORMATS = ("jsonl", "json", "csv", "tsv")
 _OWN_FIELDS = ("id", "text", "label", "score")
-_NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,23 +33,7 @@ class Classified:
 
 
 def write(results: Iterable[Classified], target: Path | None, format: str | None = None) -> None:
-    """Stream to a file, or to stdout (`None` or "-"). A failure leaves no file."""
-    from handful.formats import jsonl  # Brings pydantic, which is slow to import.
-
-    path = None if str(target) == "-" else target
-    format = (format or (path and extension(path)[1:]) or "jsonl").lower().replace("ndjson", "jsonl")
-    if format not in FORMATS:
-        raise HandfulError(
-            f"cannot write the format {format!r}; name a file that ends in one of {', '.join(FORMATS)}",
-            where=path,
-        )
-    with writing_to(path) as stream:
-        if format in ("csv", "tsv"):
-            _write_table(_records(results), stream, "," if format == "csv" else "\t")
-        elif format == "json":
-            jsonl.write_as_array(map(jsonl.to_line, _records(results)), stream)
-        else:
-            stream.writelines(jsonl.to_line(record) + "\n" for record in _records(results))
+    write_rows(_records(results), target, format, _OWN_FIELDS)
 
 
 def as_given(document: Document) -> Document:
@@ -74,22 +50,3 @@ def _records(results: Iterable[Classified]) -> Iterator[dict[str, Any]]:
         for result in results:
             losses["fields named score that were replaced"] += "score" in result.document.extra
             yield result.to_record()
-
-
-def _write_table(records: Iterable[dict[str, Any]], stream: TextIO, delimiter: str) -> None:
-    """The last record may bring a new column, so the rows wait on disk for their header."""
-    columns = dict.fromkeys(_OWN_FIELDS)
-    with TemporaryFile("w+", encoding="ascii") as waiting:
-        for record in records:
-            columns |= dict.fromkeys(record)
-            waiting.write(json.dumps(record, default=str) + "\n")
-        waiting.seek(0)
-        writer = csv.writer(stream, delimiter=delimiter)
-        writer.writerow(map(inert, columns))
-        writer.writerows([_cell(record.get(name)) for name in columns] for record in map(json.loads, waiting))
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False)
-    return value if _NEGATIVE_NUMBER.fullmatch(str(value)) else inert(value)

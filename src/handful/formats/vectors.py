@@ -5,7 +5,7 @@ import gzip
 import logging
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -16,7 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from handful.errors import HandfulError
+from handful.formats.discovery import extension
 from handful.formats.source import Options, open_source
+from handful.formats.writing import writing_to
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +33,7 @@ _CONTROL = re.compile("[\0-\x08\x0e-\x1f\ufffd]")
 _FASTTEXT_MODEL = (793712314).to_bytes(4, "little")
 _MAX_WORD_BYTES = 1000
 _MAX_WIDTH = 100_000
+_COMMON_WORDS = 100_000
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,15 @@ class Vectors:
     @cached_property
     def rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}
+
+    def row_of(self, word: str) -> int:
+        """Or else that of the word in lower case, or else -1."""
+        return self.rows.get(word, self.rows.get(word.lower(), -1))
+
+    def look_up(self, words: Iterable[str]) -> NDArray[np.float32]:
+        """A word that has no row gets zeros."""
+        rows = np.fromiter(map(self.row_of, words), np.int64)
+        return self.matrix[rows] * (rows >= 0)[:, None]
 
 
 def read_vectors(
@@ -57,6 +69,31 @@ def read_vectors(
     if not found:
         raise HandfulError("holds no word vectors; give a word2vec, GloVe or fastText .vec file", where=path)
     return Vectors(list(found), np.stack(list(found.values())))
+
+
+def vectors_for(words: Collection[str], path: str | Path) -> Vectors:
+    """What a model keeps of a file: its commonest words, and the `words` of the model's examples."""
+    needed = {*words, *map(str.lower, words)}
+    vectors = read_vectors(path, keep=lambda rank, word: rank < _COMMON_WORDS or word in needed)
+    if not (known := sum(vectors.row_of(word) >= 0 for word in words)):
+        raise HandfulError("has none of the examples' words; give vectors of their language", where=path)
+    log.info("%s has vectors for %d of the examples' %d different words", path, known, len(words))
+    return vectors
+
+
+def write_vectors(vectors: Vectors, target: Path | None) -> None:
+    """As word2vec does: in binary if the name ends in .bin, or else as text."""
+    is_binary = target is not None and extension(target) == ".bin"
+    numbers = " ".join(["%.7g"] * vectors.matrix.shape[1]) + "\n"
+    with writing_to(target) as stream:
+        stream.write("{} {}\n".format(*vectors.matrix.shape))
+        stream.flush()
+        for word, vector in zip(vectors.words, vectors.matrix, strict=True):
+            name = word.replace(" ", "_") + " "  # Other readers end a word at its first space.
+            if is_binary:
+                stream.buffer.write(name.encode() + vector.astype("<f4").tobytes() + b"\n")
+            else:
+                stream.write(name + numbers % tuple(vector.tolist()))
 
 
 def _entries(path: Path, encoding: str | None) -> Iterator[_Entry]:

@@ -57,6 +57,7 @@ def write(documents: Iterable[Document], target: str | Path | None, format: str 
 @contextmanager
 def writing_to(path: Path | None) -> Iterator[TextIO]:
     """A file, which appears if the block ends well, or stdout."""
+    path = None if str(path) == "-" else path
     with _explained(path), _file(path) if path else _stdout() as stream:
         yield stream
 

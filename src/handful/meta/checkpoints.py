@@ -3,7 +3,8 @@
 import hashlib
 import json
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -45,6 +46,16 @@ def remove_checkpoints(folder: Path) -> None:
     folder.rmdir()
 
 
+def remembered(folder: Path | None, run: object, make: Callable[[], Tensor]) -> Tensor:
+    """What `make` gives. It is kept among the checkpoints, so that a resumed run need not make it again."""
+    if folder is None:
+        return make()
+    if (file := _file_of(run, folder)).exists():
+        return _read(file)[0]["made"]
+    _write(file, {"made": (made := make())})
+    return made
+
+
 class Checkpoints:
     """The file is named after the run, so a run with other settings or data never takes it up."""
 
@@ -56,9 +67,7 @@ class Checkpoints:
         optimiser: torch.optim.Optimizer,
     ) -> None:
         shapes = {name: weight.shape for name, weight in weights.items()}
-        self._file = (
-            folder and folder / f"{hashlib.sha256(repr((run, shapes)).encode()).hexdigest()[:16]}.safetensors"
-        )
+        self._file = folder and _file_of((run, shapes), folder)
         self._weights = weights
         self._optimiser = optimiser
 
@@ -69,30 +78,16 @@ class Checkpoints:
         for name, weight in self._weights.items():
             parts = {"now": weight, **self._optimiser.state.get(weight, {})}
             tensors |= {f"{part}/{name}": value.detach() for part, value in parts.items()}
-        try:
-            with replacing(self._file) as draft:
-                save_file(
-                    {k: v.contiguous() for k, v in tensors.items()}, draft, {"curve": json.dumps(state.curve)}
-                )
-            with replacing(self._file.with_suffix(".jsonl")) as draft:
-                draft.write_text(curve_lines(state.curve))
-        except (OSError, SafetensorError) as error:
-            raise HandfulError(
-                f"the checkpoint cannot be written: {error}", where=self._file.parent
-            ) from None
+        _write(self._file, tensors, {"curve": json.dumps(state.curve)})
+        with _explained(self._file), replacing(self._file.with_suffix(".jsonl")) as draft:
+            draft.write_text(curve_lines(state.curve))
 
     def resume(self) -> Progress:
         state = Progress()
         if not (self._file and self._file.exists()):
             return state
-        try:
-            with safe_open(self._file, "pt") as file:
-                state.curve = [Point(*point) for point in json.loads(file.metadata()["curve"])]
-                tensors = {key: file.get_tensor(key).clone() for key in file.keys()}  # noqa: SIM118
-        except SafetensorError:
-            raise HandfulError(
-                "the checkpoint is damaged; delete it to start again", where=self._file
-            ) from None
+        tensors, metadata = _read(self._file)
+        state.curve = [Point(*point) for point in json.loads(metadata["curve"])]
         for key, value in tensors.items():
             part, name = key.split("/", 1)
             weight = self._weights[name]
@@ -104,3 +99,28 @@ class Checkpoints:
                 self._optimiser.state[weight][part] = value.to(weight.device)
         log.info("Resuming after step %d", len(state.curve))
         return state
+
+
+def _file_of(run: object, folder: Path) -> Path:
+    return folder / f"{hashlib.sha256(repr(run).encode()).hexdigest()[:16]}.safetensors"
+
+
+def _write(file: Path, tensors: Mapping[str, Tensor], metadata: dict[str, str] | None = None) -> None:
+    with _explained(file), replacing(file) as draft:
+        save_file({name: tensor.contiguous() for name, tensor in tensors.items()}, draft, metadata)
+
+
+def _read(file: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
+    try:
+        with safe_open(file, "pt") as opened:
+            return {key: opened.get_tensor(key).clone() for key in opened.keys()}, opened.metadata()  # noqa: SIM118
+    except SafetensorError:
+        raise HandfulError("the checkpoint is damaged; delete it to start again", where=file) from None
+
+
+@contextmanager
+def _explained(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, SafetensorError) as error:
+        raise HandfulError(f"the checkpoint cannot be written: {error}", where=file.parent) from None

@@ -1,6 +1,5 @@
 """A frozen vector for each word: from a file, from an encoder's input embeddings, or from the encoder."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,15 +13,11 @@ from torch import Tensor, nn
 from handful.encoding.batching import runs, text_pools
 from handful.encoding.encoder import Encoder
 from handful.encoding.spec import EncoderSpec
-from handful.errors import HandfulError
-from handful.formats.vectors import Vectors, read_vectors
+from handful.formats.vectors import Vectors, vectors_for
 from handful.multitask.recipe import DEFAULT_ENCODER, InputSpec
 from handful.progress import counted
 from handful.words import Offsets
 
-log = logging.getLogger(__name__)
-
-_COMMON_WORDS = 100_000  # Of a file of vectors, a model keeps the first so many, and those of its examples.
 _CASES = (str.istitle, str.isupper, str.isdigit)  # Many encoders and vectors know lower case alone.
 _WINDOW_TOKENS = 128  # On long texts, windows of 512 take 40% longer.
 _DEPTHS = (0.5, 1.0)  # The middle layer knows syntax best, and the last one meaning.
@@ -65,12 +60,12 @@ class WordVectors:
 
     def __call__(self, texts: Sequence[Text]) -> Sequences:
         spellings, entries = _vocabulary(texts)
-        rows = np.array([self.row_of(word) for word in spellings])
-        vectors = torch.from_numpy(self.vectors.matrix[rows] * (rows >= 0)[:, None]).to(self._device)
+        vectors = torch.from_numpy(self.vectors.look_up(spellings)).to(self._device)
         return Sequences(_finished(vectors, _cases(spellings)), entries)
 
-    def row_of(self, word: str) -> int:
-        return self.vectors.rows.get(word, self.vectors.rows.get(word.lower(), -1))
+    @classmethod
+    def read(cls, path: str | Path, texts: Sequence[Text], device: torch.device) -> "WordVectors":
+        return cls(vectors_for(_vocabulary(texts)[0], path), device)
 
 
 class Embeddings:
@@ -112,9 +107,7 @@ class Features:
     def _encode(self, texts: Sequence[Text]) -> Tensor:
         """A file's own token, such as "n't", is the mean of the encoder's words in it."""
         tokenised = [self.encoder.tokeniser(text.text) for text in texts]
-        encoded = self.encoder([window for text in tokenised for window in self.encoder.windows(text)])
-        cores = [vectors[window.core] for window, vectors in encoded]
-        layers = torch.cat(cores) if cores else torch.zeros(1, 1, self.encoder.width)
+        layers = self.encoder.words(tokenised)
         firsts, stops, offset = [], [], 0
         for text, own in zip(texts, tokenised, strict=True):
             firsts.append(offset + np.searchsorted(own.words[:, 1], text.words[:, 0], "right"))
@@ -131,17 +124,6 @@ def open_inputs(spec: InputSpec, device: torch.device) -> Inputs:
 def encoder_inputs(name: str | None, static: bool, device: torch.device) -> Inputs:
     encoder = EncoderSpec(name=name or DEFAULT_ENCODER, max_tokens=_WINDOW_TOKENS)
     return open_inputs(InputSpec(encoder=encoder, static=static), device)
-
-
-def vectors_for(texts: Sequence[Text], path: str | Path) -> Vectors:
-    spellings, _ = _vocabulary(texts)
-    needed = {*spellings, *map(str.lower, spellings)}
-    vectors = read_vectors(path, keep=lambda rank, word: rank < _COMMON_WORDS or word in needed)
-    known = sum(word in vectors.rows or word.lower() in vectors.rows for word in spellings)
-    if not known:
-        raise HandfulError("has none of the examples' words; give vectors of their language", where=path)
-    log.info("%s has vectors for %d of the examples' %d different words", path, known, len(spellings))
-    return vectors
 
 
 def _vocabulary(texts: Sequence[Text]) -> tuple[list[str], list[NDArray[np.int64]]]:

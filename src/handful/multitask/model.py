@@ -17,7 +17,7 @@ from handful.formats.labelled_texts import as_label, label_key, merge_spellings,
 from handful.formats.vectors import Vectors
 from handful.meta.checkpoints import curve_lines
 from handful.multitask.examples import class_of, examples_of, kind_of
-from handful.multitask.inputs import Inputs, WordVectors, encoder_inputs, open_inputs, vectors_for
+from handful.multitask.inputs import Inputs, WordVectors, encoder_inputs, open_inputs
 from handful.multitask.network import Network
 from handful.multitask.predicting import Predictor
 from handful.multitask.recipe import Blueprint, Recipe
@@ -72,9 +72,7 @@ class MultiTask:
                 raise HandfulError("the start's tasks share nothing; fit it with the method meta-lstm")
             recipe, inputs = source.blueprint.recipe, source.inputs
         elif vectors:
-            inputs = WordVectors(
-                vectors_for([text for task in examples for text in task.texts], vectors), place
-            )
+            inputs = WordVectors.read(vectors, [text for task in examples for text in task.texts], place)
         elif encoder is None or isinstance(encoder, str | Path):
             inputs = encoder_inputs(str(encoder) if encoder else None, static, place)
         else:

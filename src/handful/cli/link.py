@@ -1,0 +1,111 @@
+"""The verbs of `handful link`."""
+
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from handful.cli import options
+from handful.cli.saving import train_and_save
+from handful.cli.showing import show
+from handful.errors import HandfulError
+
+GraphPath = Annotated[
+    str, Argument(metavar="GRAPH", help="A table of head, relation and tail, or a folder such as NELL-One's.")
+]
+
+
+def meta_train(
+    graph: GraphPath,
+    output: options.ModelOutput,
+    method: Annotated[
+        Literal["evidence", "gmatching"], Option(help="gmatching is the published one.")
+    ] = "evidence",
+    embeddings: Annotated[
+        Literal["complex", "transe", "random"], Option(help="How they are pretrained on the background.")
+    ] = "complex",
+    size: options.Size = "laptop",
+    encoder: options.Encoder = None,
+    steps: options.Steps = None,
+    seed: options.Seed = 0,
+    device: options.Device = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Learn to follow one example of a relation, on a graph's rarer relations. Run it again to resume."""
+    from handful.formats.triples import read_graph
+    from handful.link.recipe import RECIPES, Recipe
+    from handful.store import checked
+
+    if encoder and method == "gmatching":
+        raise HandfulError("gmatching does not read names; leave out --encoder")
+    changes = {"method": method, "embeddings": embeddings, "encoder": encoder, "steps": steps, "seed": seed}
+    recipe, file = checked(Recipe, changes, dict(RECIPES[size])), read_graph(graph, encoding=encoding)
+
+    from handful.link.ranker import Ranker
+
+    train_and_save(
+        "ranker",
+        output,
+        lambda folder: Ranker.meta_train(file, recipe=recipe, device=device, checkpoints=folder),
+    )
+
+
+def predict(
+    model: options.Folder,
+    example: Annotated[tuple[str, str], Option(metavar="HEAD TAIL", help="One pair of the new relation.")],
+    head: Annotated[list[str] | None, Option(metavar="ENTITY", help="Whose tails to rank.")] = None,
+    heads: Annotated[str | None, Option(metavar="FILE", help="More heads, one a line.")] = None,
+    top: Annotated[int, Option(min=1, help="How many tails to give for each.")] = 10,
+    any_type: Annotated[
+        bool,
+        Option("--any-type", help="Rank all entities, not only those of the type of the example's tail."),
+    ] = False,
+    output: options.Output = None,
+    format: options.RowFormat = None,
+    device: options.Device = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Rank the tails that a head may have, in the relation that the example shows."""
+    from handful.formats.pairs import read_lines
+    from handful.formats.rows import write_rows
+    from handful.formats.writing import check_not_an_input
+
+    check_not_an_input(output, [heads] if heads else [])
+    asked = [*(head or ()), *filter(None, map(str.strip, read_lines(heads, encoding) if heads else ()))]
+    if not asked:
+        raise HandfulError("there is no head to ask about; give --head ENTITY or --heads FILE")
+
+    from handful.link.ranker import Ranker
+
+    found = Ranker.load(model, device=device).predict(asked, example=example, top=top, any_type=any_type)
+    rows = (
+        {"head": name, "rank": rank, "tail": tail.entity, "score": tail.score}
+        for name, tails in zip(asked, found, strict=True)
+        for rank, tail in enumerate(tails, 1)
+    )
+    write_rows(rows, output, format)
+
+
+def evaluate(
+    model: options.Folder,
+    graph: GraphPath,
+    split: Annotated[
+        Literal["train", "dev", "test"], Option(help="test is every relation that the model has not met.")
+    ] = "test",
+    as_json: options.AsJson = False,
+    report: options.Report = None,
+    device: options.Device = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Score a ranker on new relations, of which it sees the first triple: MRR and Hits."""
+    from handful.formats.triples import read_graph
+    from handful.formats.writing import check_not_an_input
+
+    check_not_an_input(report, [graph])
+    file = read_graph(graph, encoding=encoding)
+
+    from handful.link.ranker import Ranker
+
+    show(Ranker.load(model, device=device).evaluate(file, split=split).scorecard(), as_json, report)
+
+
+VERBS = (meta_train, predict, evaluate)

@@ -1,0 +1,168 @@
+"""The verbs of `handful translate`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from handful.cli import options
+from handful.cli.saving import check_not_the_source, train_and_save
+from handful.cli.showing import show
+from handful.errors import HandfulError
+
+PairFiles = Annotated[
+    list[str],
+    Argument(metavar="PAIRS...", help="A table of source and target, or two files aligned line by line."),
+]
+Beams = Annotated[int, Option(min=1, max=64, help="How many hypotheses to keep. 1 is the fastest.")]
+
+
+def fit(
+    files: PairFiles,
+    output: options.ModelOutput,
+    start: Annotated[
+        str | None, Option(help="A start from meta-train. With none, learn from scratch.")
+    ] = None,
+    mode: Annotated[
+        Literal["all", "encoder", "embeddings"] | None,
+        Option(help="What adapts: all (the default), the embeddings and encoder, or the embeddings."),
+    ] = None,
+    encoder: options.Encoder = None,
+    vectors: Annotated[
+        Path | None, Option(metavar="FILE", help="The new language's vectors, if the start was given some.")
+    ] = None,
+    steps: options.Steps = None,
+    seed: options.Seed = 0,
+    device: options.Device = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Adapt a start to a new source language. Run it again to resume."""
+    from handful.formats.pairs import joined, read_pairs
+
+    if start:
+        check_not_the_source(output, start)
+    pairs = joined(read_pairs(files, encoding=encoding))
+
+    from handful.translate.translator import Translator
+
+    train_and_save(
+        "translator",
+        output,
+        lambda folder: Translator.fit(
+            pairs,
+            start=start,
+            mode=mode,
+            encoder=encoder,
+            vectors=vectors,
+            steps=steps,
+            seed=seed,
+            device=device,
+            checkpoints=folder,
+        ),
+    )
+
+
+def predict(
+    model: options.Folder,
+    inputs: Annotated[list[str], Argument(metavar="INPUT...", help="Files of lines, or - for stdin.")],
+    output: options.TextOutput = None,
+    beams: Beams = 4,
+    device: options.Device = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Translate text, a line for a line."""
+    from handful.formats.pairs import read_sources
+    from handful.formats.writing import check_not_an_input, writing_to
+    from handful.progress import counted
+    from handful.translate.translator import Translator
+
+    check_not_an_input(output, inputs)
+    lines = read_sources(inputs, encoding)
+    translations = Translator.load(model, device=device).predict(lines, beams=beams)
+    with writing_to(output) as stream:
+        stream.writelines(
+            f"{line}\n" for line in (counted("Translating", translations) if output else translations)
+        )
+
+
+def evaluate(
+    source: Annotated[str, Argument(metavar="MODEL_OR_PREDICTIONS")],
+    files: PairFiles,
+    as_json: options.AsJson = False,
+    report: options.Report = None,
+    beams: Beams = 4,
+    device: options.Device = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Score a translator, or its output, by BLEU and chrF."""
+    from handful.formats.pairs import joined, read_lines, read_pairs
+    from handful.formats.writing import check_not_an_input
+    from handful.translate.scoring import Scorer
+
+    check_not_an_input(report, [source, *files])
+    gold = joined(read_pairs(files, encoding=encoding))
+    if source == "-" or Path(source).is_file():
+        lines = [*read_lines(source, encoding)]
+        lines = lines if len(lines) == len(gold.targets) else [*filter(str.strip, lines)]
+        if len(lines) != len(gold.targets):
+            raise HandfulError(
+                f"has {len(lines)} lines for {len(gold.targets)} pairs; give a line for each", where=source
+            )
+        scores = Scorer(gold)(lines)
+    else:
+        from handful.translate.translator import Translator
+
+        scores = Translator.load(source, device=device).evaluate(gold, beams=beams)
+    show(scores.scorecard(), as_json, report)
+
+
+def meta_train(
+    files: PairFiles,
+    output: options.ModelOutput,
+    method: Annotated[
+        Literal["meta-nmt", "multilingual"], Option(help="multilingual has no inner loop.")
+    ] = "meta-nmt",
+    size: options.Size = "laptop",
+    dev: Annotated[
+        list[str] | None,
+        Option(metavar="PAIRS", help="Another language. BLEU after adapting to it chooses the checkpoint."),
+    ] = None,
+    encoder: options.Encoder = None,
+    vectors: Annotated[
+        list[Path] | None,
+        Option(
+            metavar="FILE", help="Aligned vectors: one file, or one a source language and then the target's."
+        ),
+    ] = None,
+    steps: options.Steps = None,
+    seed: options.Seed = 0,
+    device: options.Device = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Train a start on several source languages with one target. Run it again to resume."""
+    from handful.formats.pairs import joined, read_pairs
+
+    languages = read_pairs(files, encoding=encoding)
+    kept_back = joined(read_pairs(dev, encoding=encoding)) if dev else None
+
+    from handful.translate.recipe import RECIPES
+    from handful.translate.translator import Translator
+
+    train_and_save(
+        "start",
+        output,
+        lambda folder: Translator.meta_train(
+            languages,
+            recipe=RECIPES[size].model_copy(update={"method": method}),
+            encoder=encoder,
+            vectors=vectors or (),
+            dev=kept_back,
+            steps=steps,
+            seed=seed,
+            device=device,
+            checkpoints=folder,
+        ),
+    )
+
+
+VERBS = (fit, predict, evaluate, meta_train)

@@ -1,0 +1,55 @@
+"""Word vectors for a user who has none."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from handful.embed.corpus import Corpus
+from handful.encoding.batching import text_pools
+from handful.encoding.encoder import Encoder
+from handful.encoding.spec import EncoderSpec
+from handful.errors import needs_extra
+from handful.formats.vectors import Vectors
+from handful.progress import counted
+
+_MOST_WORDS = 50_000
+_ENOUGH_WORDS = 10_000
+_MAX_CHARACTERS = 50
+
+
+def common_words(corpus: Corpus) -> list[str]:
+    """In lower case, the commonest first. A large corpus leaves out those that it has only once."""
+    lowered = corpus.respelled(map(str.lower, corpus.words))
+    kept = np.clip((lowered.counts > 1).sum(), _ENOUGH_WORDS, _MOST_WORDS)
+    return [lowered.words[word] for word in (-lowered.counts).argsort(kind="stable")[:kept]]
+
+
+def from_encoder(words: Sequence[str], name: str, device: torch.device) -> Vectors:
+    """What the encoder makes of each word alone, less what it makes of all."""
+    encoder = Encoder(EncoderSpec(name=name), device=str(device))
+    cut = counted("Encoding words", (word[:_MAX_CHARACTERS] for word in words), len(words))
+    vectors = torch.cat([encoder.means(pool) for pool in text_pools(cut, len)])
+    return Vectors([*words], torch.nn.functional.normalize(vectors - vectors.mean(0), dim=1).cpu().numpy())
+
+
+def from_corpus(corpus: Corpus, seed: int) -> Vectors:
+    """Skip-gram, on one thread so that the seed decides the result."""
+    with needs_extra("word2vec"):
+        from gensim.models import Word2Vec
+
+    lines = _Lines(corpus.respelled(map(str.lower, corpus.words)))
+    least = 5 if len(corpus.tokens) > 100_000 else 1
+    learned = Word2Vec(lines, sg=1, min_count=least, sample=1e-4, workers=1, seed=seed).wv
+    return Vectors(learned.index_to_key, learned.vectors)
+
+
+@dataclass(frozen=True)
+class _Lines:
+    """Can be read once for each pass."""
+
+    corpus: Corpus
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return iter(counted("Making vectors", self.corpus.lines(), len(self.corpus.ends)))

@@ -1,0 +1,81 @@
+"""Word vectors and a network that adds to them, as plain parts."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from handful import store
+from handful.embed.corpus import Indexes
+from handful.embed.hice import MOST_SHOTS, HiCE, Inputs
+from handful.embed.recipe import Recipe
+from handful.formats.vectors import Vectors
+from handful.meta.weights import arrays_of, restore, seeded
+
+TASK = "embed"
+MOST_USES = 100  # Of a word that has more, so many are read, evenly spread.
+_USES_AT_ONCE = 512
+
+
+@dataclass(frozen=True)
+class Model:
+    recipe: Recipe
+    vectors: Vectors = field(repr=False)
+    network: HiCE = field(repr=False)
+    curve: str = field(default="", repr=False)
+
+    @classmethod
+    def untrained(cls, recipe: Recipe, vectors: Vectors, device: torch.device) -> Self:
+        with seeded(recipe.seed):
+            return cls(recipe, vectors, HiCE(recipe, vectors.matrix.shape[1]).to(device).eval())
+
+    @classmethod
+    def load(cls, location: str | Path, device: torch.device) -> Self:
+        stored = store.load(location, TASK, Recipe)
+        vectors = Vectors(json.loads(stored.files["words.json"]), stored.arrays["vectors"])
+        restore((model := cls.untrained(stored.settings, vectors, device)).network, stored.arrays)
+        return model
+
+    def stored(self) -> store.Stored[Recipe]:
+        arrays = arrays_of(self.network) | {"vectors": self.vectors.matrix}
+        files = {"words.json": json.dumps(self.vectors.words).encode()}
+        return store.Stored(TASK, self.recipe, arrays, files, self.curve)
+
+    @cached_property
+    def inputs(self) -> Inputs:
+        return Inputs(self.vectors.matrix, self.network.gates.device)
+
+    @cached_property
+    def lengths(self) -> Tensor:
+        lengths: Tensor = self.inputs.matrix.norm(dim=1).clamp(min=1e-12)
+        return lengths
+
+    @torch.no_grad()
+    def infer(self, contexts: Indexes, spellings: Sequence[str] | None) -> Tensor:
+        """Vectors of the usual length, from contexts [words, uses, places].
+
+        The network has only learned to read so many uses at once, so more are read in groups.
+        """
+        found, size = [], max(_USES_AT_ONCE // min(contexts.shape[1], MOST_SHOTS), 1)
+        for first in range(0, len(contexts), size):
+            some = contexts[first : first + size]
+            names = spellings[first : first + size] if spellings else [""] * len(some)
+            groups = np.array_split(some, -(-some.shape[1] // MOST_SHOTS), axis=1)
+            found.append(sum(self.network(self.inputs(group, names))[bool(spellings)] for group in groups))
+        return normalize(torch.cat(found), dim=1) * self.lengths.median()
+
+    def cosines(self, vectors: Tensor) -> Tensor:
+        """[vectors, known words]"""
+        return normalize(vectors, dim=1) @ self.inputs.matrix.T / self.lengths
+
+
+def spread(counts: Indexes | int, uses: int) -> Indexes:
+    """So many numbers, evenly spread below each count."""
+    return np.asarray(counts)[..., None] * np.arange(uses) // uses

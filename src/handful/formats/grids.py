@@ -1,0 +1,35 @@
+"""Tables whose columns are known by their places, in text with any separator or in a workbook."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+
+from handful.formats import table, text_tables, workbook
+from handful.formats.discovery import extension
+from handful.formats.source import Options, open_source
+from handful.formats.table import Row
+
+log = logging.getLogger(__name__)
+
+EXTENSIONS = {".tsv", ".csv", *workbook.EXTENSIONS}
+
+
+def filled_rows(path: Path, encoding: str | None = None) -> Iterator[Row]:
+    """Cells have no space around them, and rows no empty cells at their ends. Empty rows are left out."""
+    for origin, cells in _rows(path, encoding):
+        cells = [cell.strip() for cell in cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield origin, cells
+
+
+def _rows(path: Path, encoding: str | None) -> Iterator[Row]:
+    if extension(path) in workbook.EXTENSIONS:
+        with workbook.sheets(path) as sheets:
+            if len(sheets) > 1:
+                log.warning("%s: only the sheet %r was read", path, next(iter(sheets)))
+            yield from next(iter(sheets.values()), ())
+    else:
+        with open_source(path, Options(encoding=encoding)) as source:
+            yield from table.rows(source, text_tables._delimiter(source, table.first_rows(source)))

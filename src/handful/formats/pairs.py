@@ -1,0 +1,136 @@
+"""Sentences and their translations: a table of two columns, or two files that are aligned line by line."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, dropwhile
+from pathlib import Path
+from typing import NamedTuple
+
+from handful.errors import HandfulError
+from handful.formats import grids, workbook
+from handful.formats.discovery import extension, find_files
+from handful.formats.reading import TEXT_EXTENSIONS
+from handful.formats.source import Options, open_source
+from handful.formats.table import Row, folded
+
+log = logging.getLogger(__name__)
+
+_SOURCE_NAMES = {"source", "src", "original", "input"}
+_TARGET_NAMES = {"target", "tgt", "trg", "translation", "reference", "output"}
+
+
+class Pairs(NamedTuple):
+    """Of one source language."""
+
+    name: str
+    sources: list[str]
+    targets: list[str]
+
+
+def read_pairs(paths: Iterable[str | Path], *, encoding: str | None = None) -> list[Pairs]:
+    """A table stands alone. Any other file holds sources, and the file after it their targets."""
+    files, found = map(Path, paths), []
+    for file in files:
+        if _is_table(file, encoding):
+            found.append(pairs_of(str(file), _tabled([*grids.filled_rows(file, encoding)])))
+        elif (other := next(files, None)) and not _is_table(other, encoding):
+            found.append(pairs_of(f"{file} and {other}", _aligned(file, other, encoding)))
+        else:
+            raise HandfulError(
+                "most lines have no tab; write each as source, tab, target, or name a file of targets next",
+                where=file,
+            )
+    return found
+
+
+def pairs_of(name: str, pairs: Iterable[tuple[str, str]]) -> Pairs:
+    tidy = [(" ".join(source.split()), " ".join(target.split())) for source, target in pairs]
+    if not (whole := [pair for pair in tidy if all(pair)]):
+        raise HandfulError(
+            "there are no pairs; give a sentence, a tab and its translation a line", where=name
+        )
+    if halves := sum(map(any, tidy)) - len(whole):
+        log.warning("%s: pairs that were left out, as one side is empty: %d", name, halves)
+    return Pairs(name, [source for source, _ in whole], [target for _, target in whole])
+
+
+def joined(sets: Sequence[Pairs]) -> Pairs:
+    names, sources, targets = zip(*sets, strict=True)
+    return Pairs(", ".join(names), [*chain(*sources)], [*chain(*targets)])
+
+
+def read_sources(paths: Sequence[str | Path], encoding: str | None = None) -> Iterator[str]:
+    """Lines to translate: all those of a text file, or the sources of a table of pairs."""
+    files = find_files(paths, wanted=lambda file: extension(file) in {*TEXT_EXTENSIONS, *grids.EXTENSIONS})
+
+    def lines(file: Path) -> Iterable[str]:
+        rows = [*grids.filled_rows(file, encoding)] if extension(file) in grids.EXTENSIONS else []
+        if _width(rows) > 1:
+            return (source for source, _ in _tabled(rows))
+        return (
+            (cells[0] for _, cells in rows)
+            if extension(file) in workbook.EXTENSIONS
+            else read_lines(file, encoding)
+        )
+
+    return chain.from_iterable(map(lines, files))
+
+
+def read_lines(path: str | Path, encoding: str | None = None) -> Iterator[str]:
+    """Empty ones too."""
+    with open_source(Path(path), Options(encoding=encoding)) as source:
+        yield from (line.rstrip("\r\n") for _, line in source.lines())
+
+
+def _is_table(file: Path, encoding: str | None) -> bool:
+    if extension(file) in grids.EXTENSIONS or not file.is_file():  # A pipe cannot be looked into.
+        return True
+    with open_source(file, Options(encoding=encoding)) as source:
+        lines = [*filter(None, map(str.strip, source.head_lines(100)))]
+    return 2 * sum("\t" in line for line in lines) > len(lines)
+
+
+def _aligned(first: Path, second: Path, encoding: str | None) -> Iterable[tuple[str, str]]:
+    sources, targets = ([*read_lines(file, encoding)] for file in (first, second))
+    shorter, longer = sorted((sources, targets), key=len)
+    if any(map(str.strip, longer[len(shorter) :])):
+        raise HandfulError(
+            f"has {len(sources)} lines and {second} has {len(targets)}; aligned files need a line for a line",
+            where=first,
+        )
+    return zip(sources, targets, strict=False)
+
+
+def _tabled(rows: Sequence[Row]) -> Iterator[tuple[str, str]]:
+    if not (table := [*dropwhile(lambda row: len(row[1]) < 2, rows)]):  # Titles may lie above.
+        return
+    header = [*map(folded, table[0][1])]
+    named = [
+        index for names in (_SOURCE_NAMES, _TARGET_NAMES) for index, n in enumerate(header) if n in names
+    ]
+    width = _width(table)
+    if len(named) == 2:
+        table, width = table[1:], len(header)
+    source, target = named if len(named) == 2 else _columns_of_text(table, width)
+    for origin, cells in table:
+        if len(cells) > width:
+            raise HandfulError(
+                f"this row has {len(cells)} cells, not {width}; write it as source, tab, target", where=origin
+            )
+        cells = cells + [""] * (width - len(cells))
+        yield cells[source], cells[target]
+
+
+def _width(rows: Sequence[Row]) -> int:
+    widths = Counter(len(cells) for _, cells in rows)
+    return max(widths, key=widths.__getitem__, default=0)
+
+
+def _columns_of_text(table: Sequence[Row], width: int) -> list[int]:
+    """The first two that do not hold numbers, such as the ids of sentences."""
+    full = [cells for _, cells in table if len(cells) == width]
+    texts = [n for n in range(width) if 2 * sum(cells[n].isdecimal() for cells in full) <= len(full)]
+    if width < 2:
+        raise HandfulError("most rows have one cell; write each as source, tab, target", where=table[0][0])
+    return texts[:2] if len(texts) >= 2 else [0, 1]

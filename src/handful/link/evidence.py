@@ -1,0 +1,69 @@
+"""Our variant of GMatching: a small network weighs how a pair and the example are alike and tied together.
+
+It sees no embedding, only likenesses, so it cannot learn the training relations by heart.
+"""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from handful.link.graph import Ids
+from handful.link.matcher import Example, Matcher, Scorer
+from handful.link.tasks import Task
+from handful.link.views import Views
+
+_QUERIES, _RIVALS = 16, 255
+_HIDDEN = 64
+
+
+class Evidence(Matcher):
+    rate = 3e-3
+
+    def __init__(self, views: Views) -> None:
+        super().__init__()
+        self._views, count = views, len(views.all)
+        self.of_pair = nn.Linear(count + 4, _HIDDEN)
+        self.of_head, self.of_tail = (nn.Linear(2 * count + 1, _HIDDEN, bias=False) for _ in range(2))
+        self.of_example = nn.Linear(count + 2, _HIDDEN, bias=False)
+        self.weigh = nn.Sequential(nn.ReLU(), nn.Linear(_HIDDEN, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, 1))
+
+    def loss(self, task: Task, random: np.random.Generator) -> Tensor:
+        """Each true tail against the others and some rivals, which the queries share."""
+        example, heads, drawn, _ = task.episode(_QUERIES, _RIVALS, random)
+        tails, places = np.unique(np.concatenate([drawn[:, 0], drawn[0]]), return_inverse=True)
+        scores, wanted = self.scorer(example, tails)(heads), places[: len(heads)]
+        is_other = task.holds(heads[:, None], tails) & (np.arange(len(tails)) != wanted[:, None])
+        hidden, true = (torch.from_numpy(array).to(scores.device) for array in (is_other, wanted))
+        return nn.functional.cross_entropy(scores.masked_fill(hidden, -torch.inf), true)
+
+    def scorer(self, example: Example, tails: Ids) -> Scorer:
+        views, ends = self._views, np.array(example)
+        columns = np.concatenate([ends, tails])
+        against = [view(columns) for view in views.all]
+
+        def likeness(rows: Ids) -> Tensor:
+            """[rows, the example's two and then the tails, views]"""
+            return self._tensor(np.stack([view(rows) for view in against], 2))
+
+        def standing(to_example: Tensor, entities: Ids) -> Tensor:
+            return torch.cat([to_example.flatten(1), self._degrees(entities)[:, None]], 1)
+
+        from_ends = likeness(ends)
+        fixed = self.of_example(torch.cat([from_ends[0, 1], self._degrees(ends)]))
+        fixed = fixed + self.of_tail(standing(from_ends[:, 2:].transpose(0, 1), tails))
+
+        def score(heads: Ids) -> Tensor:
+            from_heads = likeness(heads)
+            walks = self._tensor(np.stack([*views.walks(example, heads, tails)], 2))
+            pairs = torch.cat([from_heads[:, 2:], walks.sqrt(), walks.sign()], 2)
+            hidden = self.of_pair(pairs) + self.of_head(standing(from_heads[:, :2], heads))[:, None] + fixed
+            scores: Tensor = self.weigh(hidden)[:, :, 0]
+            return scores
+
+        return score
+
+    def _degrees(self, entities: Ids) -> Tensor:
+        return self._tensor(self._views.degrees[entities] / 4)
+
+    def _tensor(self, array: np.ndarray) -> Tensor:
+        return torch.from_numpy(array).to(self.of_pair.weight.device)

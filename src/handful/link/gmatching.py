@@ -1,0 +1,97 @@
+"""GMatching: an entity is its neighbourhood, and an LSTM matches a pair of entities against the example.
+
+Xiong, Yu, Chang, Guo and Wang 2018, "One-shot relational learning for knowledge graphs".
+"""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import embedding_bag, linear
+
+from handful.encoding.batching import runs
+from handful.encoding.precision import mixed_precision
+from handful.link.graph import Graph, Ids
+from handful.link.matcher import Example, Matcher, Scorer
+from handful.link.pretraining import Tables
+from handful.link.recipe import Recipe
+from handful.link.tasks import Task
+
+_QUERIES = 128
+_MARGIN = 5
+_MATCHING_STEPS = 2
+_PAIRS_AT_ONCE = 1024  # So that they stay in a processor's cache.
+
+
+class NeighbourEncoder(nn.Module):
+    def __init__(self, graph: Graph, tables: Tables, recipe: Recipe) -> None:
+        super().__init__()
+        self.tables, self.mix = tables, nn.Linear(2 * recipe.width, recipe.width)
+        self.drop = nn.Dropout(0.2)
+        shuffled = np.random.default_rng(0).permutation(graph.edges)
+        self._edges = shuffled[shuffled[:, 0].argsort(kind="stable")]
+        degrees = np.bincount(self._edges[:, 0], minlength=len(graph.entities))
+        self._starts, self._sizes = degrees.cumsum() - degrees, degrees.clip(max=recipe.neighbours)
+
+    def forward(self, entities: Ids) -> Tensor:
+        """The map is linear, so it is applied once, to the mean. With no neighbours that mean is zero."""
+        sizes = self._sizes[entities]
+        _, relations, neighbours = self._edges[runs(self._starts[entities], sizes)].T
+        device = self.mix.weight.device
+        bags = torch.from_numpy(sizes.cumsum() - sizes).to(device)
+        means = [
+            embedding_bag(torch.tensor(members, device=device), table, bags)
+            for members, table in ((relations, self.tables.relations), (neighbours, self.tables.entities))
+        ]
+        return torch.tanh(self.mix(self.drop(torch.cat(means, 1))))
+
+
+class GMatching(Matcher):
+    rate = 1e-3
+
+    def __init__(self, graph: Graph, tables: Tables, recipe: Recipe) -> None:
+        super().__init__()
+        width = 2 * recipe.width
+        self.neighbours = NeighbourEncoder(graph, tables, recipe)
+        self.widen, self.narrow = nn.Linear(width, 2 * width), nn.Linear(2 * width, width)
+        self.drop, self.norm = nn.Dropout(0.2), nn.LayerNorm(width)
+        self.from_query = nn.Linear(width, 4 * width)
+        self.from_state, self.from_example = (nn.Linear(width, 4 * width, bias=False) for _ in range(2))
+
+    def loss(self, task: Task, random: np.random.Generator) -> Tensor:
+        example, heads, tails, is_true = task.episode(_QUERIES, 1, random)
+        entities = self.neighbours(np.concatenate([example, heads, tails.flatten()]))
+        head, tail, queries, candidates = entities.split([1, 1, len(heads), tails.size])
+        pairs = self.pair(queries[:, None], candidates.unflatten(0, tails.shape))
+        true, false = self.match(pairs, self.pair(head, tail)[0]).T
+        return ((_MARGIN + false - true).relu() * torch.from_numpy(~is_true[:, 1]).to(true.device)).mean()
+
+    def scorer(self, example: Example, tails: Ids) -> Scorer:
+        reference, candidates = self.pair(*self.neighbours(np.array(example))), self.neighbours(tails)
+
+        def score(heads: Ids) -> Tensor:
+            queries = self.neighbours(heads)[:, None]
+            parts = candidates.split(max(_PAIRS_AT_ONCE // len(heads), 1))
+            with mixed_precision(reference.device):
+                return torch.cat([self.match(self.pair(queries, part), reference) for part in parts], 1)
+
+        return score
+
+    def pair(self, heads: Tensor, tails: Tensor) -> Tensor:
+        """A residual block on the two side by side. Its first layer reads each entity once."""
+        of_head, of_tail = self.widen.weight.chunk(2, 1)
+        hidden = (linear(heads, of_head, self.widen.bias) + linear(tails, of_tail)).relu_()
+        both = torch.cat(torch.broadcast_tensors(heads, tails), -1)
+        encoded: Tensor = self.norm(both + self.drop(self.narrow(hidden)))
+        return encoded
+
+    def match(self, queries: Tensor, example: Tensor) -> Tensor:
+        """An LSTM cell, written out so that the steps share the query's part of the gates."""
+        given = gates = self.from_query(queries)
+        memory = gates.new_zeros(())
+        for step in range(_MATCHING_STEPS):
+            enter, forget, new, leave = gates.chunk(4, -1)
+            memory = enter.sigmoid() * new.tanh() + (forget.sigmoid() * memory if step else 0)
+            state = queries + leave.sigmoid() * memory.tanh()
+            if step + 1 < _MATCHING_STEPS:
+                gates = given + linear(state, self.from_state.weight, self.from_example(example))
+        return (state * example).sum(-1)

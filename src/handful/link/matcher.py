@@ -1,0 +1,27 @@
+"""What the methods have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+import numpy as np
+from torch import Tensor, nn
+
+from handful.link.graph import Ids
+from handful.link.tasks import Task
+
+Example = tuple[int, int]
+Scorer = Callable[[Ids], Tensor]  # From [heads] to scores [heads, tails].
+
+
+class Matcher(nn.Module, ABC):
+    """Says how like an example each pair of entities is."""
+
+    rate: float
+
+    @abstractmethod
+    def loss(self, task: Task, random: np.random.Generator) -> Tensor:
+        """Of an episode that is drawn from the task."""
+
+    @abstractmethod
+    def scorer(self, example: Example, tails: Ids) -> Scorer:
+        """Whatever depends on these alone is worked out once."""

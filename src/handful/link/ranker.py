@@ -1,0 +1,185 @@
+"""The public face of the task: `Ranker`."""
+
+import json
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from handful import store
+from handful.encoding.precision import choose_device
+from handful.errors import HandfulError
+from handful.formats.triples import GraphFile, Split, Triple, read_graph
+from handful.link.evidence import Evidence
+from handful.link.gmatching import GMatching
+from handful.link.graph import Graph
+from handful.link.matcher import Matcher
+from handful.link.pretraining import Tables, pretrained
+from handful.link.ranking import Scores, score_rows
+from handful.link.recipe import Recipe
+from handful.link.tasks import Task, tasks_of, with_tasks
+from handful.link.views import Views, name_vectors
+from handful.meta import Schedule, Step, train
+from handful.meta.checkpoints import curve_lines, remembered
+from handful.meta.weights import arrays_of, restore, seeded
+
+log = logging.getLogger(__name__)
+
+TASK = "link"
+Triples = str | Path | GraphFile | Iterable[tuple[str, str, str]]
+
+_DEV_PAIRS = 50  # Of each relation: the choice of a checkpoint need not be exact.
+_EVALUATIONS = 5
+
+
+class Tail(NamedTuple):
+    entity: str
+    score: float  # Only its order among those of one head means anything.
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """A graph, and a way to match its entities against one example. See docs/link.md."""
+
+    recipe: Recipe
+    graph: Graph = field(repr=False)
+    matcher: Matcher = field(repr=False)
+    tables: dict[str, NDArray[Any]] = field(repr=False)  # The frozen vectors that `evidence` compares.
+    taught: dict[Split, list[str]] = field(repr=False)  # The relations of the training and dev tasks.
+    curve: str = field(default="", repr=False)
+
+    @classmethod
+    def meta_train(
+        cls,
+        graph: Triples,
+        *,
+        recipe: Recipe | None = None,
+        steps: int | None = None,
+        seed: int | None = None,
+        device: str | None = None,
+        checkpoints: Path | None = None,
+    ) -> Self:
+        recipe = store.checked(Recipe, {"steps": steps, "seed": seed}, dict(recipe or Recipe()))
+        file, place = with_tasks(_file(graph)), choose_device(device)
+        ends = (entity for head, _, tail in chain(*file.tasks.values()) for entity in (head, tail))
+        known = Graph.of(file.triples, chain(ends, *file.candidates.values()))
+        tasks, dev = (
+            tasks_of(file.tasks[split], file.candidates, known, file.name) for split in ("train", "dev")
+        )
+        if not (tasks and known.relations):
+            raise HandfulError("there must be a background, and a relation to train on", where=file.name)
+        log.info(
+            "Background: %d relations. Tasks: %d to train on, %d for dev",
+            *map(len, (known.relations, tasks, dev)),
+        )
+
+        embeddings, tables = pretrained(known, recipe, place, checkpoints), {}
+        if recipe.method == "evidence":
+            run = (recipe.encoder, known.entities)
+            names = remembered(checkpoints, run, lambda: name_vectors(known, recipe.encoder, place))
+            tables = {
+                "names": names.cpu().numpy(),
+                "entities": embeddings.entities.detach().half().cpu().numpy(),
+            }
+        with seeded(recipe.seed):
+            matcher = _matcher(recipe, known, embeddings, tables).to(place)
+        taught: dict[Split, list[str]] = {
+            "train": [t.relation for t in tasks],
+            "dev": [t.relation for t in dev],
+        }
+        ranker = cls(recipe, known, matcher, tables, taught)
+        return replace(ranker, curve=ranker._train(tasks, dev, checkpoints))
+
+    @classmethod
+    def load(cls, location: str | Path, *, device: str | None = None) -> Self:
+        stored = store.load(location, TASK, Recipe)
+        names, arrays, recipe = json.loads(stored.files["names.json"]), stored.arrays, stored.settings
+        graph = Graph(names["entities"], names["relations"], arrays["triples"].astype(np.int64))
+        tables = {name: arrays[name] for name in ("names", "entities") if name in arrays}
+        with seeded(0):
+            matcher = _matcher(recipe, graph, None, tables)
+        restore(matcher, arrays)
+        return cls(recipe, graph, matcher.to(choose_device(device)).eval(), tables, names["taught"])
+
+    def save(self, folder: str | Path) -> None:
+        self._stored().save(Path(folder))
+
+    def __call__(self, head: str, *, example: tuple[str, str], top: int = 10) -> list[Tail]:
+        return next(self.predict([head], example=example, top=top))
+
+    def predict(
+        self, heads: Iterable[str], *, example: tuple[str, str], top: int = 10, any_type: bool = False
+    ) -> Iterator[list[Tail]]:
+        """The likeliest tails for each head: of the type of the example's tail, unless of `any_type`."""
+        pair, asked = self.graph.ids(example), self.graph.ids([heads] if isinstance(heads, str) else heads)
+        tails = np.arange(len(self.graph.entities)) if any_type else self.graph.like(pair[1:])
+
+        def best(head: int, scores: NDArray[np.float32]) -> list[Tail]:
+            places = torch.from_numpy(scores).topk(min(top + 1, len(tails))).indices.tolist()
+            kept = [place for place in places if tails[place] != head or pair[0] == pair[1]][:top]
+            return [Tail(self.graph.entities[tails[place]], round(float(scores[place]), 4)) for place in kept]
+
+        return map(best, asked, score_rows(self.matcher, (pair[0], pair[1]), asked, tails))
+
+    def evaluate(self, graph: Triples, *, split: Split = "test") -> Scores:
+        """On a split of the relations. To `test` on, any that the model has not met will do."""
+        file, met = _file(graph), {*self.graph.relations, *chain(*self.taught.values())}
+        wanted = (
+            (lambda relation: relation not in met) if split == "test" else {*self.taught[split]}.__contains__
+        )
+        triples = [t for t in (file.tasks[split] if file.tasks else file.triples) if wanted(t.relation)]
+        if not (tasks := tasks_of(triples, file.candidates, self.graph, file.name)):
+            which = "that the model has not met" if split == "test" else f"of the model's {split} tasks"
+            raise HandfulError(
+                f"there is no relation {which}; give two triples or more of one", where=file.name
+            )
+        return Scores.of(tasks, self.matcher)
+
+    def _train(self, tasks: Sequence[Task], dev: Sequence[Task], checkpoints: Path | None) -> str:
+        both_ways = [*tasks, *(task.inverse(self.graph) for task in tasks)]
+        checks = [replace(task, pairs=task.pairs[: 1 + _DEV_PAIRS]) for task in dev]
+
+        def loss(step: Step) -> Tensor:
+            return self.matcher.loss(both_ways[step.random.integers(len(both_ways))], step.random)
+
+        schedule = Schedule(
+            steps=self.recipe.steps,
+            rate=self.matcher.rate,
+            anneal=True,
+            max_norm=5,
+            evaluations=_EVALUATIONS,
+            seed=self.recipe.seed,
+        )
+        run = checkpoints and (self._stored().digest, [task.pairs.tobytes() for task in (*tasks, *dev)])
+        dev_loss = (lambda: 1 - Scores.of(checks, self.matcher).mrr) if dev else None
+        return curve_lines(
+            train(self.matcher, loss, schedule, dev_loss=dev_loss, checkpoints=checkpoints, run=run)
+        )
+
+    def _stored(self) -> store.Stored[Recipe]:
+        arrays = arrays_of(self.matcher) | self.tables | {"triples": self.graph.triples.astype(np.int32)}
+        names = {"entities": self.graph.entities, "relations": self.graph.relations, "taught": self.taught}
+        return store.Stored(TASK, self.recipe, arrays, {"names.json": json.dumps(names).encode()}, self.curve)
+
+
+def _matcher(
+    recipe: Recipe, graph: Graph, embeddings: Tables | None, tables: dict[str, NDArray[Any]]
+) -> Matcher:
+    if recipe.method == "gmatching":
+        return GMatching(graph, embeddings or Tables(graph, recipe.width), recipe)
+    return Evidence(Views(graph, [*tables.values()]))
+
+
+def _file(graph: Triples) -> GraphFile:
+    if isinstance(graph, str | Path):
+        return read_graph(graph)
+    return (
+        graph if isinstance(graph, GraphFile) else GraphFile("the triples", [Triple(*each) for each in graph])
+    )

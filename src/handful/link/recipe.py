@@ -1,0 +1,26 @@
+"""What a model records of how it was made."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+Method = Literal["evidence", "gmatching"]
+Embeddings = Literal["complex", "transe", "random"]
+
+
+class Recipe(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    method: Method = "evidence"
+    embeddings: Embeddings = "complex"
+    encoder: str = DEFAULT_ENCODER  # Reads the entities' names, for `evidence`.
+    width: int = Field(default=100, ge=2, multiple_of=2)
+    passes: float = Field(default=30, gt=0)  # Over the background, to pretrain the embeddings.
+    neighbours: int = Field(default=50, ge=1)
+    steps: int = Field(default=2000, ge=0)
+    seed: int = Field(default=0, ge=0)
+
+
+RECIPES = {"laptop": Recipe(), "paper": Recipe(passes=1000, steps=300_000)}

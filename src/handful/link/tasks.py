@@ -1,0 +1,98 @@
+"""One-shot tasks: relations that are kept out of the background."""
+
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from handful.errors import HandfulError
+from handful.formats.triples import SPLITS, GraphFile, Split, Triple
+from handful.link.graph import Graph, Ids
+
+_BACKGROUND_SHARE = 0.7  # Of the triples, at least, unless that leaves under three tasks.
+_TURNS: tuple[Split, ...] = (
+    "train",
+    "test",
+    "train",
+    "dev",
+    "train",
+    "test",
+    "train",
+    "train",
+    "train",
+    "train",
+)
+
+
+class Episode(NamedTuple):
+    example: tuple[int, int]
+    heads: Ids  # [queries]
+    tails: Ids  # [queries, 1 + rivals]: the true one first
+    is_true: NDArray[np.bool_]  # [queries, 1 + rivals]
+
+
+@dataclass(frozen=True)
+class Task:
+    relation: str
+    pairs: Ids  # [pairs, 2], of which the first is the example in an evaluation
+    candidates: Ids
+
+    def inverse(self, graph: Graph) -> "Task":
+        return Task(self.relation, self.pairs[:, ::-1], graph.like(self.pairs[:, 0]))
+
+    def holds(self, heads: Ids, tails: Ids) -> NDArray[np.bool_]:
+        keys = heads << 32 | tails
+        found: NDArray[np.bool_] = self._keys[self._keys[:-1].searchsorted(keys)] == keys
+        return found
+
+    def episode(self, queries: int, rivals: int, random: np.random.Generator) -> Episode:
+        example = random.integers(len(self.pairs))
+        others = (example + random.integers(1, len(self.pairs), queries)) % len(self.pairs)
+        heads, true_tails = self.pairs[others].T
+        tails = np.column_stack([true_tails, random.choice(self.candidates, (queries, rivals))])
+        head, tail = self.pairs[example].tolist()
+        return Episode((head, tail), heads, tails, self.holds(heads[:, None], tails))
+
+    @cached_property
+    def _keys(self) -> Ids:
+        return np.sort(self.pairs[:, 0] << 32 | self.pairs[:, 1])
+
+
+def with_tasks(file: GraphFile) -> GraphFile:
+    """The rarest relations become tasks, as new relations are rare. Their names alone decide their splits."""
+    if file.tasks:
+        return file
+    counts = Counter(triple.relation for triple in {*file.triples})
+    rarest = sorted((name for name in counts if counts[name] > 1), key=lambda name: (counts[name], name))
+    spare = np.cumsum([counts[name] for name in rarest]) <= (1 - _BACKGROUND_SHARE) * counts.total()
+    if not (chosen := rarest[: min(max(spare.sum(), 3), len(counts) - 1)]):
+        raise HandfulError(
+            "tasks need two relations or more, and one of them with two triples; give a larger graph",
+            where=file.name,
+        )
+    shuffled = sorted(chosen, key=lambda name: zlib.crc32(name.encode()))
+    splits = {name: _TURNS[turn % len(_TURNS)] for turn, name in enumerate(shuffled)}
+    tasks = {split: [t for t in file.triples if splits.get(t.relation) == split] for split in SPLITS}
+    return replace(file, triples=[t for t in file.triples if t.relation not in splits], tasks=tasks)
+
+
+def tasks_of(
+    triples: Iterable[Triple], candidates: Mapping[str, Sequence[str]], graph: Graph, where: str
+) -> list[Task]:
+    """A relation with no list of `candidates` has all entities of its tails' types. It needs two triples."""
+    ends = defaultdict[str, list[str]](list)
+    for head, relation, tail in dict.fromkeys(triples):
+        ends[relation] += head, tail
+    tasks = []
+    for relation, names in ends.items():
+        if len(pairs := graph.ids(names, where).reshape(-1, 2)) > 1:
+            listed = (
+                graph.ids(candidates[relation], where) if relation in candidates else graph.like(pairs[:, 1])
+            )
+            tasks.append(Task(relation, pairs, np.union1d(listed, pairs[:, 1])))
+    return tasks

@@ -1,0 +1,75 @@
+"""A Transformer layer that normalises before each block, has a second derivative, and can keep its past."""
+
+import math
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+NEVER = -1e4
+
+
+@dataclass
+class Past:
+    """What one decoder layer keeps between steps. Both hold keys, then values."""
+
+    source: Tensor  # [2, sentences, heads, words, width of a head]
+    own: Tensor | None = None  # [2, sentences * beams, heads, pieces so far, width of a head]
+
+
+class Attention(nn.Module):
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.norm = nn.LayerNorm(width)
+        self.ask, self.answer = nn.Linear(width, width), nn.Linear(width, width)
+        self.offer = nn.Linear(width, 2 * width)
+
+    def offered(self, states: Tensor) -> Tensor:
+        """The keys and values of [rows, length, width]."""
+        both: Tensor = self.offer(states).unflatten(2, (2, self.heads, -1))
+        return both.permute(2, 0, 3, 1, 4).contiguous()
+
+    def forward(self, states: Tensor, offered: Tensor, bias: Tensor | float) -> Tensor:
+        """The beams of a sentence share its keys, so `states` may have a multiple of their rows."""
+        keys, values = offered
+        asked = self.ask(states).view(len(keys), -1, self.heads, keys.shape[-1]).transpose(1, 2)
+        # For sentences this short, the fused kernel is the slower on a processor.
+        weights = (asked @ keys.mT / math.sqrt(keys.shape[-1]) + bias).softmax(-1)
+        answer: Tensor = self.answer((weights @ values).transpose(1, 2).reshape(states.shape))
+        return answer
+
+
+class Layer(nn.Module):
+    def __init__(self, width: int, hidden: int, heads: int, *, decodes: bool = False) -> None:
+        super().__init__()
+        self.own = Attention(width, heads)
+        self.source = Attention(width, heads) if decodes else None
+        self.dense = nn.Sequential(
+            nn.LayerNorm(width),
+            nn.Linear(width, hidden),
+            nn.ReLU(),
+            nn.Linear(hidden, width),
+        )
+        self.drop = nn.Dropout(0)
+
+    def forward(
+        self,
+        states: Tensor,
+        own_bias: Tensor | float,
+        past: Past | None = None,
+        source_bias: Tensor | float = 0,
+    ) -> Tensor:
+        offered = self.own.offered(normal := self.own.norm(states))
+        if past:
+            offered = past.own = offered if past.own is None else torch.cat([past.own, offered], 3)
+        states = states + self.drop(self.own(normal, offered, own_bias))
+        if past and self.source:
+            states = states + self.drop(self.source(self.source.norm(states), past.source, source_bias))
+        change: Tensor = self.drop(self.dense(states))
+        return states + change
+
+
+def hiding(is_member: Tensor) -> Tensor:
+    """The bias [rows, 1, 1, length] that hides padding."""
+    return ~is_member[:, None, None] * NEVER

@@ -1,0 +1,26 @@
+"""A network's weights: drawn from a seed, and as the arrays that a model stores."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+from torch import nn
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """The caller's own random state is left as it was."""
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        yield
+
+
+def arrays_of(network: nn.Module) -> dict[str, NDArray[Any]]:
+    return {name: weight.cpu().contiguous().numpy() for name, weight in network.state_dict().items()}
+
+
+def restore(network: nn.Module, arrays: Mapping[str, NDArray[Any]]) -> None:
+    """`arrays` may hold other things too."""
+    network.load_state_dict({name: torch.tensor(arrays[name]) for name in network.state_dict()})

@@ -1,0 +1,1 @@
+"""Translation from a new language, after a few hundred sentence pairs. See docs/translate.md."""

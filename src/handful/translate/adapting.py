@@ -1,0 +1,101 @@
+"""From a start to a model of one new language."""
+
+import hashlib
+import logging
+import math
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from handful.errors import HandfulError
+from handful.formats.pairs import Pairs
+from handful.meta import Schedule, Step, train
+from handful.meta.checkpoints import curve_lines
+from handful.meta.weights import seeded
+from handful.translate.corpus import Corpus, Draws
+from handful.translate.model import Model
+from handful.translate.network import Network
+from handful.translate.queries import Reader, words_of
+from handful.translate.recipe import Adaptation, Mode
+
+log = logging.getLogger(__name__)
+
+ADAPTED: dict[Mode, tuple[str, ...]] = {
+    "all": ("delta", "encoder", "decoder"),
+    "encoder": ("delta", "encoder"),
+    "embeddings": ("delta",),
+}
+_MOST_WORDS, _MOST_CHARACTERS = 100, 1000
+_FEWEST_STEPS = 20
+
+
+def adapt(
+    start: Model, reader: Reader, pairs: Pairs, how: Adaptation, checkpoints: Path | None = None
+) -> Model:
+    """The start is not changed. If it was adapted before, its words keep their deltas."""
+    sentences = [*map(words_of, pairs.sources)]
+    coordinates = start.space.coordinates(reader, pairs.sources)
+    words = [*dict.fromkeys(chain(start.words, *sentences))]
+    network = _with_deltas(start, len(words))
+    blueprint = start.blueprint.model_copy(update={"adaptation": how})
+    model = Model(blueprint, network, start.target, start.space.around(coordinates), reader, words)
+    targets = start.target.encode(pairs.targets)
+    corpus = Corpus.of(model.space.queries(coordinates), sentences, model.delta_rows, targets)
+
+    for name, weight in network.named_parameters():
+        weight.requires_grad_(name.startswith(ADAPTED[how.mode]))
+    anchors = [(weight, weight.detach().clone()) for weight in network.parameters() if weight.requires_grad]
+    draw = Draws(corpus, np.arange(len(targets)))
+
+    def loss(step: Step) -> Tensor:
+        distance = sum(torch.nn.functional.mse_loss(*pair, reduction="sum") for pair in anchors)
+        total: Tensor = network(corpus.batch(draw(how.batch, step.random))) + how.penalty * distance
+        return total
+
+    steps = max(math.ceil(how.passes * corpus.sizes.sum() / how.batch), _FEWEST_STEPS)
+    schedule = Schedule(
+        steps=steps if how.steps is None else how.steps,
+        rate=how.rate,
+        rates={"delta": how.delta_rate},
+        anneal=True,
+        max_norm=1,
+        evaluations=1,
+        seed=how.seed,
+    )
+    network.set_dropout(how.dropout)
+    run = checkpoints and (model.stored().digest, digest_of(pairs))
+    with torch.enable_grad():
+        curve = train(network, loss, schedule, checkpoints=checkpoints, run=run)
+    return replace(model, curve=curve_lines(curve))
+
+
+def learnable(pairs: Pairs) -> Pairs:
+    """A sentence of thousands of words would take a batch's memory by itself."""
+
+    def fits(sentence: str) -> bool:
+        return len(sentence) <= _MOST_CHARACTERS and 0 < len(words_of(sentence)) <= _MOST_WORDS
+
+    kept = [pair for pair in zip(pairs.sources, pairs.targets, strict=True) if all(map(fits, pair))]
+    limit = f"no words, or over {_MOST_WORDS} words or {_MOST_CHARACTERS} characters"
+    if not kept:
+        raise HandfulError(f"every pair has a side with {limit}; give a sentence a line", where=pairs.name)
+    if len(kept) < len(pairs.sources):
+        log.warning("%s: pairs left out for %s: %d", pairs.name, limit, len(pairs.sources) - len(kept))
+    return Pairs(pairs.name, [source for source, _ in kept], [target for _, target in kept])
+
+
+def digest_of(pairs: Pairs) -> str:
+    return hashlib.sha256(ascii((pairs.sources, pairs.targets)).encode()).hexdigest()
+
+
+def _with_deltas(start: Model, words: int) -> Network:
+    with seeded(0):
+        network = Network(start.blueprint.recipe, words).to(start.device)
+    weights = start.network.state_dict()
+    weights["delta"] = torch.cat([weights["delta"], network.delta.detach()[len(weights["delta"]) :]])
+    network.load_state_dict(weights)
+    return network

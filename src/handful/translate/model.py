@@ -1,0 +1,106 @@
+"""A start or an adapted model, as plain parts, and what it makes of lines of text."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+
+from handful import store
+from handful.encoding.batching import pools, text_pools
+from handful.encoding.precision import mixed_precision
+from handful.errors import HandfulError
+from handful.formats.vectors import Vectors
+from handful.meta.weights import arrays_of, restore, seeded
+from handful.translate.beam import beam_search
+from handful.translate.corpus import Corpus
+from handful.translate.network import Network
+from handful.translate.queries import FromFile, InContext, Reader, Space, words_of
+from handful.translate.recipe import Blueprint
+from handful.translate.target import Target
+from handful.words import sentence_starts, split_words
+
+TASK = "translate"
+BEAMS = 4
+_PART_WORDS = 40
+_BATCH_WORDS = {"cpu": 1024, "cuda": 16384}
+
+
+@dataclass(frozen=True)
+class Model:
+    blueprint: Blueprint
+    network: Network
+    target: Target
+    space: Space
+    reader: Reader | None  # A start that reads word vectors has those of no source language.
+    words: Sequence[str] = ()  # Of the source language, each with a delta.
+    curve: str = field(default="", repr=False)
+
+    @classmethod
+    def load(cls, location: str | Path, device: torch.device) -> Self:
+        stored = store.load(location, TASK, Blueprint)
+        blueprint, arrays, words = stored.settings, stored.arrays, json.loads(stored.files["words.json"])
+        with seeded(0):
+            network = Network(blueprint.recipe, len(words["source"]))
+        restore(network, arrays)
+        reader: Reader | None = blueprint.encoder and InContext(blueprint.encoder, device)
+        if "vectors" in arrays:
+            reader = FromFile(Vectors(words["vectors"], arrays["vectors"]), device)
+        target = Target(Tokenizer.from_buffer(stored.files["pieces.json"]), words["keys"])
+        space = Space(*(torch.tensor(arrays[name], device=device) for name in ("axes", "centre")))
+        return cls(blueprint, network.to(device).eval(), target, space, reader, words["source"])
+
+    def stored(self) -> store.Stored[Blueprint]:
+        arrays = arrays_of(self.network)
+        arrays |= {"axes": self.space.axes.cpu().numpy(), "centre": self.space.centre.cpu().numpy()}
+        words = {"keys": self.target.words, "source": self.words}
+        if isinstance(self.reader, FromFile):
+            arrays["vectors"], words["vectors"] = self.reader.vectors.matrix, self.reader.vectors.words
+        files = {
+            "pieces.json": self.target.pieces.to_str().encode(),
+            "words.json": json.dumps(words).encode(),
+        }
+        return store.Stored(TASK, self.blueprint, arrays, files, self.curve)
+
+    @property
+    def device(self) -> torch.device:
+        return self.space.axes.device
+
+    @cached_property
+    def delta_rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words, 1)}
+
+    def translate(self, lines: Iterable[str], beams: int = BEAMS) -> Iterator[str]:
+        for pool in text_pools(lines, len):
+            parts = [[*_parts(line)] for line in pool]
+            distinct = [*dict.fromkeys(part for line in parts for part in line)]
+            found = {p: t for some in text_pools(distinct, len) for p, t in self._translated(some, beams)}
+            yield from (" ".join(map(found.__getitem__, line)) for line in parts)
+
+    @torch.no_grad()
+    def _translated(self, sentences: Sequence[str], beams: int) -> Iterator[tuple[str, str]]:
+        if not self.reader:
+            raise HandfulError("this start has no vectors for a source language; `fit` it with --vectors")
+        queries = self.space.queries(self.space.coordinates(self.reader, sentences))
+        corpus = Corpus.of(queries, [*map(words_of, sentences)], self.delta_rows)
+        budget = _BATCH_WORDS.get(self.device.type, _BATCH_WORDS["cpu"])
+        for chosen in pools(corpus.lengths.argsort(kind="stable").tolist(), corpus.lengths.item, budget):
+            sources = corpus.sources(np.array(chosen))
+            with mixed_precision(self.device):
+                limits = 3 * sources.is_word.sum(1) + 6
+                found = beam_search(self.network.decoder, self.network.read(sources), limits, beams)
+            yield from zip(map(sentences.__getitem__, chosen), map(self.target.decode, found), strict=True)
+
+
+def _parts(line: str) -> Iterator[str]:
+    """Its sentences. One that is too long is cut into even parts."""
+    for start, end in pairwise([0, *sentence_starts(line), len(line)]):
+        if len(words := split_words(line[start:end]) + start):
+            for part in np.array_split(words, -(-len(words) // _PART_WORDS)):
+                yield line[part[0, 0] : part[-1, 1]]

@@ -1,0 +1,147 @@
+"""The public face of the task: `Translator`."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Self
+
+import torch
+
+from handful.encoding.precision import choose_device
+from handful.encoding.spec import EncoderSpec
+from handful.errors import HandfulError
+from handful.formats.pairs import Pairs, joined, pairs_of, read_pairs
+from handful.store import checked
+from handful.translate import meta_nmt
+from handful.translate.adapting import adapt, learnable
+from handful.translate.languages import Language, untrained
+from handful.translate.model import BEAMS, Model
+from handful.translate.queries import FromFile, InContext, Reader
+from handful.translate.recipe import DEFAULT_ENCODER, FROM_SCRATCH, Adaptation, Mode, Recipe
+from handful.translate.scoring import Scorer, Scores
+from handful.translate.target import check_language
+
+log = logging.getLogger(__name__)
+
+Examples = str | Path | Pairs | Iterable[tuple[str, str]]  # A table, or sentences with their translations.
+
+
+@dataclass(frozen=True)
+class Translator:
+    """A start, or a model of one source language. See docs/translate.md."""
+
+    model: Model
+
+    @classmethod
+    def meta_train(
+        cls,
+        languages: Iterable[Examples],
+        *,
+        recipe: Recipe | None = None,
+        encoder: str | Path | None = None,
+        vectors: Sequence[str | Path] = (),
+        dev: Examples | None = None,
+        steps: int | None = None,
+        seed: int | None = None,
+        device: str | None = None,
+        checkpoints: Path | None = None,
+    ) -> Self:
+        """`vectors` are aligned .vec files: one for each language, then any for `dev`, then the target's."""
+        recipe = checked(Recipe, {"steps": steps, "seed": seed}, dict(recipe or Recipe()))
+        sets = [learnable(_pairs(each)) for each in chain(languages, [dev] if dev else [])]
+        if not (count := len(sets) - bool(dev)):
+            raise HandfulError("there are no pairs; give those of at least one language")
+        *readers, target_reader = _readers(sets, encoder, vectors, choose_device(device))
+        read = [*map(Language, sets, readers)]
+        model = untrained(read[:count], target_reader, recipe)
+        if dev:
+            _check_target(sets[-1], model)
+        return cls(meta_nmt.meta_train(model, read[:count], read[-1] if dev else None, checkpoints))
+
+    @classmethod
+    def fit(
+        cls,
+        examples: Examples,
+        *,
+        start: "str | Path | Translator | None" = None,
+        mode: Mode | None = None,
+        adaptation: Adaptation | None = None,
+        encoder: str | Path | None = None,
+        vectors: str | Path | None = None,
+        steps: int | None = None,
+        seed: int | None = None,
+        device: str | None = None,
+        checkpoints: Path | None = None,
+    ) -> Self:
+        """Adapt a start to a new source language, whose `vectors` are needed if the start had some."""
+        if start in (None, "none"):
+            if mode or adaptation or vectors:
+                raise HandfulError("a mode and vectors are for adapting a start; name one with --start")
+            log.warning("With no start, this learns from scratch, which takes many thousands of pairs")
+            settings = {"encoder": encoder, "steps": steps, "seed": seed, "device": device}
+            return cls.meta_train([examples], recipe=FROM_SCRATCH, checkpoints=checkpoints, **settings)  # type: ignore[arg-type]
+        if encoder:
+            raise HandfulError("a start brings its own encoder; name either it or the start")
+        how = checked(
+            Adaptation, {"mode": mode, "steps": steps, "seed": seed}, dict(adaptation or Adaptation())
+        )
+        pairs = learnable(_pairs(examples))
+        model = (start if isinstance(start, Translator) else cls.load(start, device=device)).model  # type: ignore[arg-type]
+        _check_target(pairs, model)
+        if vectors and model.blueprint.encoder:
+            raise HandfulError("the start reads an encoder, not word vectors; leave out --vectors")
+        if not (reader := FromFile.read(vectors, pairs.sources, model.device) if vectors else model.reader):
+            raise HandfulError("the start reads word vectors; give those of the new language with --vectors")
+        return cls(adapt(model, reader, pairs, how, checkpoints))
+
+    @classmethod
+    def load(cls, location: str | Path, *, device: str | None = None) -> Self:
+        return cls(Model.load(location, choose_device(device)))
+
+    def save(self, folder: str | Path) -> None:
+        self.model.stored().save(Path(folder))
+
+    def __call__(self, text: str) -> str:
+        return next(self.predict([text]))
+
+    def predict(self, lines: Iterable[str], *, beams: int = BEAMS) -> Iterator[str]:
+        """A line for a line, in a stream."""
+        if beams < 1:
+            raise HandfulError(f"beams cannot be {beams}; give 1 or more")
+        return self.model.translate([lines] if isinstance(lines, str) else lines, beams)
+
+    def evaluate(self, gold: Examples, *, beams: int = BEAMS) -> Scores:
+        pairs = _pairs(gold)
+        _check_target(pairs, self.model)
+        return Scorer(pairs)([*self.predict(pairs.sources, beams=beams)])
+
+
+def _pairs(examples: Examples) -> Pairs:
+    if isinstance(examples, str | Path):
+        return joined(read_pairs([examples]))
+    return examples if isinstance(examples, Pairs) else pairs_of("the examples", examples)
+
+
+def _check_target(pairs: Pairs, model: Model) -> None:
+    check_language(pairs, model.target.words, model.blueprint.familiar, "the one that was meta-trained for")
+
+
+def _readers(
+    sets: Sequence[Pairs], encoder: str | Path | None, vectors: Sequence[str | Path], device: torch.device
+) -> list[Reader]:
+    """One for each set's sources, and one for all the targets."""
+    texts = [*(pairs.sources for pairs in sets), [target for pairs in sets for target in pairs.targets]]
+    if not vectors:
+        return [InContext(EncoderSpec(name=str(encoder or DEFAULT_ENCODER)), device)] * len(texts)
+    if encoder:
+        raise HandfulError("the queries come from either word vectors or an encoder; name only one")
+    if len(vectors) == 1:
+        return [FromFile.read(vectors[0], chain(*texts), device)] * len(texts)
+    if len(vectors) != len(texts):
+        raise HandfulError(
+            f"there are {len(vectors)} files of vectors; give one for all languages, or {len(texts)}: "
+            "those of the source languages in order, then the target's"
+        )
+    return [FromFile.read(path, text, device) for path, text in zip(vectors, texts, strict=True)]

@@ -1,0 +1,109 @@
+import numpy as np
+import pytest
+import torch
+
+from handful.encoding import precision
+from handful.formats.triples import SPLITS, GraphFile, Triple
+from handful.link.gmatching import GMatching
+from handful.link.graph import Graph
+from handful.link.pretraining import Tables, pretrained, scores
+from handful.link.ranking import Scores, ranks_in
+from handful.link.recipe import Recipe
+from handful.link.tasks import Task, with_tasks
+from handful.link.views import Views
+
+GRAPH = Graph.of([Triple(*each) for each in ("arb", "arc", "bsd", "csd", "cse", "fsa")], others="g")
+
+
+@torch.no_grad()
+def test_gmatching_is_the_published_network(monkeypatch):
+    monkeypatch.setattr(precision, "fastest_dtype", lambda device: torch.float32)
+    tables = Tables(GRAPH, 4)
+    model = GMatching(GRAPH, tables, Recipe(width=4)).eval()
+    cell = torch.nn.LSTMCell(8, 8)
+
+    def entity(number):
+        edges = [
+            torch.cat([tables.relations[r], tables.entities[t]]) for h, r, t in GRAPH.edges if h == number
+        ]
+        return torch.stack([*map(model.neighbours.mix, edges or [torch.zeros(8)])]).mean(0).tanh()
+
+    def pair(head, tail):
+        both = torch.cat([entity(head), entity(tail)])
+        return model.norm(both + model.narrow(model.widen(both).relu()))
+
+    def score(query, example):
+        cell.weight_ih[:], cell.weight_hh[:] = model.from_query.weight, model.from_state.weight
+        cell.bias_ih[:], cell.bias_hh[:] = model.from_query.bias, 0
+        hidden, memory = cell(query)
+        cell.bias_hh[:] = model.from_example(example)
+        return (query + cell(query, (query + hidden, memory))[0]) @ example
+
+    wanted = [[score(pair(head, tail), pair(0, 3)) for tail in range(7)] for head in (2, 6)]
+    torch.testing.assert_close(model.scorer((0, 3), np.arange(7))(np.array([2, 6])), torch.tensor(wanted))
+
+
+def test_an_entity_has_only_so_many_neighbours():
+    tables = Tables(GRAPH, 4)
+    encoder = GMatching(GRAPH, tables, Recipe(width=4, neighbours=2)).neighbours.eval()
+    encoder(np.array([2])).sum().backward()
+    assert tables.entities.grad.any(1).sum() == 2
+
+
+def test_the_pretraining_scores():
+    head, relation, tail = torch.randn(3, 1, 6)
+    h, r, t = (each[0, ::2].numpy() + 1j * each[0, 1::2].numpy() for each in (head, relation, tail))
+    for kind, wanted in (
+        ("complex", (h * r * t.conj()).sum().real),
+        ("transe", -4 * np.linalg.norm(h + r - t)),
+    ):
+        assert [each.item() for each in scores(kind, head, relation, tail, tail)] == pytest.approx(
+            [wanted] * 2, 1e-4
+        )
+
+
+@pytest.mark.parametrize("kind", ["complex", "transe"])
+def test_pretraining_learns_the_background(kind):
+    tables = pretrained(GRAPH, Recipe(embeddings=kind, width=8), torch.device("cpu"), None)
+    heads, relations, tails = GRAPH.triples.T
+    parts = tables.entities[heads], tables.relations[relations], tables.entities[tails]
+    best = scores(kind, *parts, tables.entities)[1].argmax(1).tolist()
+    assert {*zip(heads, relations, best, strict=True)} <= {*map(tuple, GRAPH.triples)}
+
+
+def test_walks_follow_the_paths_of_the_example():
+    a, b, c, d, e, f = range(6)
+    short, long = Views(GRAPH, []).walks((a, d), np.array([a, f]), np.array([d, e, b]))
+    assert not short.any()
+    assert long.tolist() == [[0.75, 0.25, 0], [0, 0, 0]]
+    short, _ = Views(GRAPH, []).walks((d, b), np.array([e]), np.array([b, c]))
+    assert short.tolist() == [[0, 1]]
+
+
+def test_ranks_leave_out_other_true_tails_and_share_ties():
+    class Fixed:
+        def scorer(self, example, tails):
+            return lambda heads: torch.tensor([9.0, 8, 5, 5, 5, 1]).expand(len(heads), -1)
+
+    ranks = ranks_in(Task("r", np.array([[0, 0], [0, 2], [1, 1], [1, 5]]), np.arange(6)), Fixed())
+    assert ranks.tolist() == [3, 2, 5]
+    assert Scores({"r": ranks}).mrr == pytest.approx((1 / 3 + 1 / 2 + 1 / 5) / 3)
+    assert Scores({"r": ranks}).hits(3) == pytest.approx(2 / 3)
+
+
+def test_an_episode_never_asks_for_its_example():
+    task, random = Task("r", np.array([[0, 1], [2, 3], [2, 4]]), np.arange(5)), np.random.default_rng(0)
+    for example, heads, tails, is_true in (task.episode(8, 3, random) for _ in range(20)):
+        assert example not in {*zip(heads, tails[:, 0], strict=True)}
+        assert is_true.tolist() == [
+            [[h, t] in task.pairs.tolist() for t in row] for h, row in zip(heads, tails, strict=True)
+        ]
+
+
+def test_tasks_are_kept_apart_whatever_the_order(world):
+    triples = [Triple(*each) for each in world]
+    forwards, backwards = (with_tasks(GraphFile("", order)) for order in (triples, triples[::-1]))
+    parts = [forwards.triples, *forwards.tasks.values()]
+    assert all(parts)
+    assert sum(len({triple.relation for triple in part}) for part in parts) == 13
+    assert all({*forwards.tasks[split]} == {*backwards.tasks[split]} for split in SPLITS)

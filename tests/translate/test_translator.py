@@ -1,0 +1,109 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+import sacrebleu
+import torch
+
+from handful import HandfulError, Translator
+from handful.formats.vectors import Vectors, write_vectors
+from handful.translate.recipe import Adaptation
+
+BOLD = Adaptation(steps=40, batch=120, rate=3e-3, delta_rate=3e-2)
+
+
+def save_pairs(name, pairs):
+    Path(name).write_text("".join(f"{source}\t{target}\n" for source, target in pairs))
+
+
+def test_adapting_teaches_a_new_language_and_keeps_the_start(start, language, tmp_path):
+    gold, digest = language("zq", 40, seed=5), start.model.stored().digest
+    model = Translator.fit(language("zq", 100, seed=4), start=start, adaptation=BOLD)
+    scores = model.evaluate(gold)
+    assert scores.chrf > max(70, start.evaluate(gold).chrf + 10)
+    assert scores.bleu == pytest.approx(
+        sacrebleu.corpus_bleu(scores.translations, [[t for _, t in gold]]).score
+    )
+    assert start.model.stored().digest == digest
+    model.save(tmp_path)
+    assert Translator.load(tmp_path).evaluate(gold) == scores
+
+
+@pytest.mark.parametrize(
+    ("mode", "parts"),
+    [("all", {"delta", "encoder", "decoder"}), ("encoder", {"delta", "encoder"}), ("embeddings", {"delta"})],
+)
+def test_a_mode_changes_only_its_parts(start, language, mode, parts):
+    before = start.model.network.state_dict()
+    after = Translator.fit(language("zq", 9), start=start, mode=mode, steps=2).model.network.state_dict()
+    changed = {name for name in before if (after[name] != before[name]).any()}
+    assert {name.partition(".")[0] for name in changed} == parts
+    assert not after["delta"][0].any()
+
+
+def test_the_penalty_holds_the_weights_near_the_start(start, language):
+    def distance(penalty):
+        how = BOLD.model_copy(update={"penalty": penalty, "steps": 15})
+        model = Translator.fit(language("zq", 30), start=start, adaptation=how).model
+        return torch.dist(model.network.decoder.pieces, start.model.network.decoder.pieces)
+
+    assert distance(10) < distance(0) / 3
+
+
+def test_every_line_keeps_its_place(start):
+    lines = ["", "stir the water", " \t", "Heat it. " * 700 + "x" * 5000, "\u200b", "cool\u2028flask"]
+    found = [*start.predict(lines)]
+    assert [bool(line) for line in found] == [False, True, False, True, False, True]
+    assert found[1] == start(lines[1]) == "stir the water"
+    assert len(found[3].split()) > 700
+    assert all(len(line.splitlines()) <= 1 for line in found)
+
+
+def test_another_target_language_is_refused(start, language, recipe, tiny):
+    french = [("agita", "remuer le mélange"), ("enfría", "refroidir la fiole")]
+    with pytest.raises(HandfulError, match=r"another language.*one target language"):
+        Translator.fit(french, start=start)
+    with pytest.raises(HandfulError, match="source first"):
+        Translator.fit([pair[::-1] for pair in language("zq", 9)], start=start)
+    with pytest.raises(HandfulError, match="another language"):
+        Translator.meta_train([language("o", 50), french], recipe=recipe, encoder=tiny)
+
+
+def test_aligned_vectors_give_zero_shot_translation(language, recipe, tmp_path):
+    words = sorted({word for _, target in language("", 50) for word in target.split()})
+    matrix = np.random.default_rng(0).normal(size=(len(words), 16)).astype(np.float32)
+    for suffix in ("o", "u", ""):
+        write_vectors(Vectors([word + suffix for word in words], matrix), tmp_path / f"{suffix}_.vec")
+    files = [tmp_path / "o_.vec", tmp_path / "_.vec"]
+    start = Translator.meta_train([language("o", 300)], recipe=recipe, vectors=files, steps=150)
+    with pytest.raises(HandfulError, match="--vectors"):
+        Translator.fit(language("u", 30), start=start)
+    Translator.fit(language("u", 30), start=start, vectors=tmp_path / "u_.vec", steps=0).save(
+        tmp_path / "model"
+    )
+    assert Translator.load(tmp_path / "model").evaluate(language("u", 30, seed=3)).chrf > 70
+
+
+def test_the_commands(handful, language):
+    save_pairs("o.tsv", language("o", 40))
+    sources, targets = zip(*language("u", 12), strict=True)
+    Path("u.src").write_text("\n".join(sources))
+    Path("u.en").write_text("\n".join(targets))
+    assert handful("translate meta-train o.tsv u.src u.en -o start --encoder TINY --steps 2").status == 0
+    assert handful("translate fit u.src u.en --start start -o model --steps 1").status == 0
+    assert handful("translate predict model u.src -o found.txt --beams 1").status == 0
+    assert len(Path("found.txt").read_text().splitlines()) == 12
+    of_file = handful("translate evaluate found.txt u.src u.en --json --report report.html")
+    assert of_file.out == handful("translate evaluate model u.src u.en --json --beams 1").out
+    assert json.loads(of_file.out)["sentences"] == 12
+    assert sources[0] in Path("report.html").read_text()
+    assert "from scratch" in handful("translate fit o.tsv -o own --encoder TINY --steps 1").err
+
+
+def test_a_dev_language_chooses_the_checkpoint(language, recipe, tiny):
+    settings = {"recipe": recipe.model_copy(update={"episodes": 1}), "encoder": tiny, "steps": 2}
+    start = Translator.meta_train([language("o", 30)], dev=language("u", 8), **settings)
+    losses = [json.loads(line)["dev_loss"] for line in start.model.curve.splitlines()]
+    assert len(losses) == 2
+    assert all(0 <= loss <= 100 for loss in losses)
