@@ -139,6 +139,11 @@ def test_a_student_is_an_ordinary_model_that_agrees_with_its_teacher(model, tiny
     assert Tagger.fit(["cool it in <GAS>argon</GAS>"], start=tmp_path / "small").link_labels == ("THEN",)
 
 
+def test_a_student_takes_the_steps_that_it_is_given(model, tiny, toy, tmp_path):
+    Tagger.load(model).distil(toy(10), encoder=tiny, steps=0).save(tmp_path)
+    assert Model.load(tmp_path).blueprint.recipe.steps == 0
+
+
 def test_a_teacher_that_finds_nothing_teaches_nothing(model, tiny):
     with pytest.raises(HandfulError, match="finds nothing"):
         Tagger.load(model).distil([" "], encoder=tiny)

@@ -26,6 +26,12 @@ def test_the_shots_stop_where_the_corpus_does(tiny, toy):
         run_sweep(starts, toy(25), [], Plan(shots=[400]))
 
 
+def test_a_kind_of_adjusted_span_is_reported_once(tiny, caplog):
+    corpus = [Document("stir in water", (Span(8, 11, "SOLVENT"),))] * 10
+    run_sweep({"none": open_start("none", tiny)}, corpus, [], Plan(shots=[1, 2], draws=1))
+    assert caplog.text.count("widened to whole words") == 1
+
+
 def test_sentences_keep_spans_whole_and_the_unknown_unknown():
     text = "Go to St. Ives now. Then rest. Stop."
     parts = list(

@@ -14,13 +14,15 @@ _MAX_PADDING = 0.1
 _BATCH_COST = 48  # In tokens: starting another batch takes about as long as this much padding.
 
 
-def batches_by_length(lengths: Sequence[int], max_tokens: int) -> Iterator[list[int]]:
+def batches_by_length(
+    lengths: Sequence[int], max_tokens: int, max_padding: float = _MAX_PADDING
+) -> Iterator[list[int]]:
     """Indexes into `lengths`, longest first, grouped so that no padded batch exceeds `max_tokens`."""
     batch: list[int] = []
     used = 0
     for index in sorted(range(len(lengths)), key=lambda index: -lengths[index]):
         padded = (len(batch) + 1) * lengths[batch[0]] if batch else 0
-        if padded > max_tokens or padded - used - lengths[index] > max(_MAX_PADDING * padded, _BATCH_COST):
+        if padded > max_tokens or padded - used - lengths[index] > max(max_padding * padded, _BATCH_COST):
             yield batch
             batch, used = [], 0
         batch.append(index)

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from handful.document import FULLY_LABELLED, Document
-from handful.encoding.batching import text_pools
+from handful.encoding.batching import batches_by_length, text_pools
 from handful.formats import schemes, tokens
 from handful.formats.classified import Classified
 from handful.formats.losses import Losses
@@ -64,15 +64,12 @@ class Predictor:
 
     @torch.no_grad()
     def _scores(self, texts: Sequence[Text]) -> Iterator[tuple[list[int], Tensor, Sequence[int]]]:
-        """Longest first, since the CRF pads a batch to its longest text."""
         if not texts:
             return
         sequences = self.inputs(texts)
         budget = _BATCH_WORDS.get(sequences.table.device.type, _BATCH_WORDS["cpu"])
-        waiting = sorted(range(len(texts)), key=lambda index: -len(texts[index].words))
-        while waiting:
-            count = max(1, budget // len(texts[waiting[0]].words))
-            chosen, waiting = waiting[:count], waiting[count:]
+        # Only the CRF pads, so another time loop costs more than any padding that it would save.
+        for chosen in batches_by_length([len(text.words) for text in texts], budget, max_padding=1):
             batch = Batch(self.task, *sequences.take(chosen))
             (states,) = self.network([batch])
             yield chosen, self.network.heads[self.task](states, batch.lengths), batch.lengths

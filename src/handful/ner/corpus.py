@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from handful.document import Document
 from handful.encoding.encoder import Encoder
 from handful.meta import Episodes
-from handful.ner.passages import Passage, cut_passages, labels_in
+from handful.ner.passages import Passage, cut_passages, labels_in, report_adjusted
 
 Item = TypeVar("Item")
 
@@ -36,7 +36,9 @@ class Corpus:
         """The words of a held-out type are neither that type nor outside: nothing is learned from them."""
         documents = list(documents)
         labels = tuple(label for label in labels or labels_in(documents) if label not in hold_out)
-        return cls(labels, cut_passages(documents, labels, encoder))
+        passages, adjusted = cut_passages(documents, labels, encoder)
+        report_adjusted(adjusted)
+        return cls(labels, passages)
 
     @cached_property
     def episodes(self) -> Episodes[str]:

@@ -36,16 +36,17 @@ def distil(
     taught: Sequence[Document],
     recipe: Recipe,
     *,
+    steps: int | None = None,
     checkpoints: Path | None = None,
     device: str | None = None,
 ) -> Model:
-    """A student of the documents that the teacher has tagged. A recipe of 0 steps takes the usual number."""
+    """A student of the documents that the teacher has tagged. By default, their size sets the `steps`."""
     if not any(document.spans for document in taught):
         raise HandfulError("the tagger finds nothing in this text; give text like that which it is to tag")
     learned, kept_back = split_documents(taught, _KEPT_BACK, recipe.seed)
     spec = recipe.spec.model_copy(update={"words": teacher.encoder.words})
     encoder = Encoder(spec, depths=recipe.depths, tuning=recipe.tuning, device=device)
-    passages = cut_passages(learned, teacher.labels, encoder)
+    passages = cut_passages(learned, teacher.labels, encoder).passages
     if (words := sum(len(passage.tags) for passage in passages)) < _ENOUGH_WORDS:
         log.warning(
             "The text has %d words. A student needs some %d to come near its teacher", words, _ENOUGH_WORDS
@@ -55,7 +56,8 @@ def distil(
         sample = passages[:: 1 + len(passages) // _SCALING_WINDOWS]
         head.scaling = Scaling.of(encoder([passage.window for passage in sample]))
     tokens = sum(len(passage.window.ids) for passage in passages)
-    recipe = recipe.but(steps=recipe.steps or int(np.clip(_EPOCHS * tokens / recipe.batch_tokens, *_STEPS)))
+    usual = int(np.clip(_EPOCHS * tokens / recipe.batch_tokens, *_STEPS))
+    recipe = recipe.but(steps=usual if steps is None else steps)
     curve = Learner(encoder, head, passages, recipe).run((), checkpoints)
 
     def student() -> Model:

@@ -19,7 +19,7 @@ from handful.tagging.decoding import Scores
 def export(tagger: StoredTagger, *, int8: bool) -> StoredTagger:
     model, blueprint = Model.unpack(tagger), tagger.settings
     if blueprint.kind != "linear":
-        raise HandfulError("a tagger with a BiLSTM or MAML head runs only in PyTorch; distil it first")
+        raise HandfulError("this tagger's head is not linear, so it runs only in PyTorch; distil it first")
     if not blueprint.examples:
         raise HandfulError("the model holds no examples to check another runtime on; fit it again")
     encoder = model.encoder("cpu", precise=True)

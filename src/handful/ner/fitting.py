@@ -1,6 +1,7 @@
 """From a start and some examples to a tagger's model."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from handful.ner.blueprint import sample_texts
 from handful.ner.estimate import Estimate, cross_validate
 from handful.ner.methods import maml
 from handful.ner.model import Model
-from handful.ner.passages import Passage, cut_passages, labels_in
+from handful.ner.passages import Cut, Passage, cut_passages, labels_in
 from handful.ner.quick import QuickFit
 from handful.ner.self_training import self_train
 from handful.progress import progress
@@ -32,6 +33,7 @@ COPIES = 3  # Of each sentence, when augmenting.
 class Fitted(NamedTuple):
     model: Model
     estimate: dict[str, Score]
+    adjusted: Counter[str]
 
 
 def fit(
@@ -58,7 +60,7 @@ def fit(
         )
     if start.blueprint.kind == "few-shot" and start.blueprint.labels:
         raise HandfulError("a tagger of this method cannot be a start; fit its own start on all the examples")
-    labels, passages = prepare(start, encoder, examples)
+    labels, (passages, adjusted) = prepare(start, encoder, examples)
     words = sum(len(passage.tags) for passage in passages)
     if rough:
         passages = passages[:: math.ceil(words / _ROUGH_WORDS)]
@@ -97,14 +99,14 @@ def fit(
     old = start.blueprint
     texts = sample_texts(examples) or old.examples
     model = Model.of(encoder, weights, kind=old.kind, labels=labels, recipe=old.recipe, examples=texts)
-    return Fitted(model, expected.scores)
+    return Fitted(model, expected.scores, adjusted)
 
 
 def _light_passages(
     copies: Sequence[Document], labels: Sequence[str], encoder: Encoder, *, room: int
 ) -> list[Passage]:
     """They count as no further shots, and a sentence's copies weigh no more than it does."""
-    passages = cut_passages(copies, labels, encoder)
+    passages = cut_passages(copies, labels, encoder).passages
     stride = math.ceil(sum(len(passage.tags) for passage in passages) / max(room, 1)) or 1
     return [replace(passage, mentions=(), weight=1 / COPIES) for passage in passages[::stride]]
 
@@ -130,16 +132,14 @@ def hasty_estimate(
     start: Model, encoder: Encoder, examples: Sequence[Document], pause: Callable[[], None]
 ) -> dict[str, Score]:
     """The estimate apart from the fit. `pause` is called often, and may wait for more urgent work."""
-    labels, passages = prepare(start, encoder, examples)
+    labels, (passages, _) = prepare(start, encoder, examples)
     encoded = encoder([passage.window for passage in passages])
     pause()
     quick = QuickFit(start, encoder, labels, passages, encoded, hasty=True)
     return cross_validate(quick, labels, pause).scores
 
 
-def prepare(
-    start: Model, encoder: Encoder, examples: Sequence[Document]
-) -> tuple[tuple[str, ...], list[Passage]]:
+def prepare(start: Model, encoder: Encoder, examples: Sequence[Document]) -> tuple[tuple[str, ...], Cut]:
     """The tagger's labels, and the passages that teach them.
 
     The examples are taken to be silent about a type of the start's that they never mention, so it is kept.
@@ -149,10 +149,10 @@ def prepare(
     labels = tuple(sorted({*own, *old}))
     if labels != own:
         examples = _silent_beyond(own, examples)
-    passages = cut_passages(examples, labels, encoder)
-    if not passages:
+    cut = cut_passages(examples, labels, encoder)
+    if not cut.passages:
         raise examples[0].error("no labelled span holds a word; check the offsets")
-    return labels, passages
+    return labels, cut
 
 
 def _silent_beyond(types: tuple[str, ...], examples: Sequence[Document]) -> list[Document]:

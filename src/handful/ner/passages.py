@@ -3,8 +3,9 @@
 import hashlib
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -32,6 +33,11 @@ class Passage:
     weight: float = 1.0  # In a quick fit.
 
 
+class Cut(NamedTuple):
+    passages: list[Passage]
+    adjusted: Counter[str]  # The spans that cannot be learned as they were given, by the reason.
+
+
 def labels_in(documents: Sequence[Document], *, required: bool = False) -> tuple[str, ...]:
     """Sorted, so that no score depends on the order in which the labels came."""
     labels = tuple(sorted({span.label for document in documents for span in document.spans}))
@@ -41,7 +47,7 @@ def labels_in(documents: Sequence[Document], *, required: bool = False) -> tuple
     return labels
 
 
-def cut_passages(documents: Iterable[Document], labels: Sequence[str], encoder: Encoder) -> list[Passage]:
+def cut_passages(documents: Iterable[Document], labels: Sequence[str], encoder: Encoder) -> Cut:
     """The passages of which something is known. Words of a type that is not in `labels` are unknown."""
     passages = []
     adjusted: Counter[str] = Counter()
@@ -56,9 +62,12 @@ def cut_passages(documents: Iterable[Document], labels: Sequence[str], encoder: 
                 passages.append(
                     Passage(window, own_tags, own_known, (*scheme.types[starts].tolist(),), number)
                 )
+    return Cut(passages, adjusted)
+
+
+def report_adjusted(adjusted: Mapping[str, int]) -> None:
     for what, count in adjusted.items():
         log.warning("%s: %d", what, count)
-    return passages
 
 
 def tags_of(passages: Sequence[Passage], device: torch.device) -> torch.Tensor:

@@ -68,7 +68,8 @@ def fine_tune(
     with torch.random.fork_rng():
         torch.manual_seed(seed)
         encoder = fitted.encoder(device, recipe.tuning)
-    head, (labels, passages) = fitted.head(encoder), prepare(fitted, encoder, examples)
+    head = fitted.head(encoder)
+    labels, (passages, _) = prepare(fitted, encoder, examples)
     tokens = sum(len(passage.window.ids) for passage in passages)
     usual = int(np.clip(_THOROUGH_EPOCHS * tokens / recipe.batch_tokens, *_THOROUGH_STEPS))
     learner = Learner(encoder, head, passages, recipe.but(steps=usual if steps is None else steps))

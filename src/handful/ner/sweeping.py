@@ -1,8 +1,6 @@
 """F1 against the number of shots, and transfer from type to type, with every system on the same draws."""
 
-import logging
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import product
@@ -16,8 +14,7 @@ from handful.meta import Episodes
 from handful.ner.corpus import split_documents
 from handful.ner.fitting import fit
 from handful.ner.model import Model
-from handful.ner.passages import labels_in
-from handful.ner.passages import log as passages_log
+from handful.ner.passages import labels_in, report_adjusted
 from handful.ner.sentences import sentences
 from handful.progress import counted
 from handful.reports.scores import Evaluation, Score, Scores, evaluate
@@ -106,7 +103,7 @@ class Bench:
                 f"The shots stop at {max(shots)}, as {rarest} has {totals[rarest]} mentions to draw."
             )
         self._most_common = len(types) if plan.types else _TRANSFER_TYPES
-        self._reported = Counter[str]()
+        self._reported = set[str]()
 
     def report(self, trials: Sequence[Trial], transfers: Sequence[Transfer] = ()) -> Sweep:
         how = (
@@ -163,16 +160,10 @@ class Bench:
 
     def _fit(self, start: Model, encoder: Encoder, support: Sequence[Document]) -> Model:
         """Each kind of adjusted span is reported for the first draw that has it, not for hundreds."""
-        passages_log.addFilter(self._is_news)
-        try:
-            return fit(start, encoder, support, steps=self.plan.steps).model
-        finally:
-            passages_log.removeFilter(self._is_news)
-
-    def _is_news(self, record: logging.LogRecord) -> bool:
-        kind = record.getMessage().rpartition(":")[0]
-        self._reported[kind] += 1
-        return self._reported[kind] == 1
+        model, _, adjusted = fit(start, encoder, support, steps=self.plan.steps)
+        report_adjusted({kind: count for kind, count in adjusted.items() if kind not in self._reported})
+        self._reported.update(adjusted)
+        return model
 
     def _support(self, types: Sequence[str], shots: int, draw: int) -> list[Document]:
         episode = self._episodes.draw(

@@ -63,7 +63,7 @@ class Tagger:
         from handful.ner.fitting import COPIES, fit
         from handful.ner.links.fitting import fit_linker
         from handful.ner.model import open_start
-        from handful.ner.passages import labels_in
+        from handful.ner.passages import labels_in, report_adjusted
         from handful.ner.self_training import first_windows
         from handful.ner.supervised import fine_tune
 
@@ -78,7 +78,7 @@ class Tagger:
             )
         copies = Augmenter.of(augment or ())(documents, copies=COPIES, seed=seed)
         frozen = first.encoder(device)
-        model, estimate = fit(
+        model, estimate, adjusted = fit(
             first,
             frozen,
             documents,
@@ -88,6 +88,7 @@ class Tagger:
             estimate=True,
             rough=effort == "thorough",
         )
+        report_adjusted(adjusted)
         if effort == "thorough":
             folder = Path(checkpoints) if checkpoints else None
             taught = documents + copies
@@ -130,14 +131,13 @@ class Tagger:
         from handful.ner.recipe import Recipe
 
         own = {} if encoder is None else {"encoder": str(encoder), "depths": (1,)}
-        recipe, folder = (
-            Recipe.of("distil", steps=steps, seed=seed, **own),
-            Path(checkpoints) if checkpoints else None,
-        )
+        recipe, folder = Recipe.of("distil", seed=seed, **own), Path(checkpoints) if checkpoints else None
         raw = next(pools(documents_in(texts, labels=False), lambda d: len(d.text), _DISTILLED_CHARACTERS), [])
         job = Job(journal=folder and folder / f"{self._stored.digest[:16]}.journal")
         taught = list(counted("Tagging", self.predict(raw, job), len(raw)))
-        student = distil(self._stored.settings, taught, recipe, checkpoints=folder, device=self._device)
+        student = distil(
+            self._stored.settings, taught, recipe, steps=steps, checkpoints=folder, device=self._device
+        )
         return type(self)(student.with_linker(self._linker).pack(), device=self._device)
 
     def __call__(self, text: str | Document) -> Document:

@@ -16,6 +16,7 @@ from handful.running.job import Predictor
 log = logging.getLogger(__name__)
 
 _WAVE = 64  # Shards for each worker in one dataset, which bounds what the driver holds.
+_RETRIES = 3  # Ray's default is for ever, and a shard that needs too much memory kills every worker.
 
 
 def predict_on_ray(
@@ -36,6 +37,8 @@ def predict_on_ray(
                 ),
                 num_cpus=1,
                 num_gpus=gpus and 1 / -(-workers // gpus),
+                max_restarts=_RETRIES,
+                max_task_retries=_RETRIES,
             )
             for row in dataset.iter_rows():
                 if row["error"]:

@@ -16,6 +16,7 @@ from handful.ner.blueprint import TASK, Blueprint
 from handful.ner.fitting import fit, hasty_estimate
 from handful.ner.links.fitting import fit_linker
 from handful.ner.model import Model, open_start
+from handful.ner.passages import report_adjusted
 from handful.ner.runtime import Runtime
 from handful.ner.suggesting import rank
 from handful.reports.scores import Score
@@ -89,7 +90,8 @@ class Learner:
         examples = self._workspace.examples()
         if not any(example.spans for example in examples):
             raise ConflictError("there is nothing to learn from yet; finish an example that has a span")
-        model = fit(self._start, self._encoder(), examples, estimate=True).model
+        model, _, adjusted = fit(self._start, self._encoder(), examples, estimate=True)
+        report_adjusted(adjusted)
         return model.with_linker(fit_linker(examples, self._start.linker))
 
     def _encoder(self) -> Encoder:
