@@ -4,7 +4,7 @@ import os
 import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -20,7 +20,8 @@ def replacing(target: Path) -> Iterator[Path]:
         return
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f"{_draft_prefix(target)}{uuid4().hex[:12]}.part")
+    prefix = f".{zlib.crc32(os.fsencode(target.name)):08x}-"
+    draft = target.with_name(f"{prefix}{uuid4().hex[:12]}.part")
     try:
         yield draft
         for file in draft.iterdir() if draft.is_dir() else [draft]:
@@ -30,19 +31,11 @@ def replacing(target: Path) -> Iterator[Path]:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+        for left_by_a_kill in target.parent.glob(f"{prefix}*.part"):
+            with suppress(OSError):
+                _remove(left_by_a_kill)
     finally:
         _remove(draft)
-
-
-def remove_drafts(target: Path) -> None:
-    """Remove what killed processes had written of `target`."""
-    target = target.resolve()
-    for draft in target.parent.glob(f"{_draft_prefix(target)}*.part"):
-        _remove(draft)
-
-
-def _draft_prefix(target: Path) -> str:
-    return f".{zlib.crc32(os.fsencode(target.name)):08x}-"
 
 
 def _remove(draft: Path) -> None:

@@ -7,6 +7,8 @@ from handful.errors import HandfulError
 
 Range = tuple[int, int]
 
+_MAX_DEPTH = 200  # Each span holds a copy of its text.
+
 
 @dataclass(frozen=True, slots=True)
 class Span:
@@ -77,6 +79,9 @@ class Document:
                 raise self.error(f"the span at {span.start}-{span.end} has no label; give it one")
             for start, end in ((span.start, span.end), *span.fragments):
                 self._check_range(f"the {span.label} span", start, end)
+        covered = sum(end - start for span in self.spans for start, end in span.ranges)
+        if covered > _MAX_DEPTH * len(self.text):
+            raise self.error(f"the spans cover the text over {_MAX_DEPTH} times; remove those that repeat")
         for start, end in self.labelled.ranges or ():
             self._check_range("the labelled range", start, end)
         for link in self.links:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -81,14 +82,13 @@ class Stored(Generic[Settings]):
 
     def _write(self, folder: Path) -> None:
         manifest, contents = self._serialised()
-        named = {manifest.name_on_disk(name): content for name, content in contents.items()}
+        named = {MANIFEST: f"{manifest.model_dump_json(indent=2)}\n".encode()}
         named |= {CURVE: self.curve.encode()} if self.curve else {}
+        named |= {manifest.name_on_disk(name): content for name, content in contents.items()}
         earlier = {CURVE, *_files_of(folder)}
-        for name, content in named.items():
-            with replacing(folder / name) as draft:
-                draft.write_bytes(content)
-        with replacing(folder / MANIFEST) as draft:
-            draft.write_text(manifest.model_dump_json(indent=2) + "\n", "utf-8")
+        with ExitStack() as drafts:  # None takes its place until all are written, and the manifest is last.
+            for name, content in named.items():
+                drafts.enter_context(replacing(folder / name)).write_bytes(content)
         for name in earlier - named.keys():
             (folder / name).unlink(missing_ok=True)
 

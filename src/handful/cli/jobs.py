@@ -7,7 +7,6 @@ from pathlib import Path
 
 from typer import Exit
 
-from handful.atomic import remove_drafts
 from handful.errors import HandfulError
 from handful.formats.writing import check_not_an_input
 from handful.running import Job
@@ -39,9 +38,8 @@ def job_for(
     set_aside = Rejects(rejects) if rejects else None
     yield job, set_aside
 
-    if output and journal:
+    if journal:
         journal.unlink(missing_ok=True)
-        remove_drafts(output)
     if set_aside and set_aside.count:
         log.warning("Records that could not be read: %d. They are in %s", set_aside.count, rejects)
         raise Exit(SOME_SET_ASIDE)

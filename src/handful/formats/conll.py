@@ -1,11 +1,13 @@
 """CoNLL: a token and its tag on each line, and a blank line after each sentence."""
 
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import islice, zip_longest
+from itertools import groupby, islice, zip_longest
+from operator import itemgetter
 from typing import TextIO
 
 from handful.document import FULLY_LABELLED, UNLABELLED, Document, Range, Span
@@ -13,7 +15,9 @@ from handful.errors import HandfulError
 from handful.formats import columns, schemes, tokens
 from handful.formats.columns import Layout
 from handful.formats.losses import Losses, count_details, reporting
-from handful.formats.source import Source
+from handful.formats.source import Source, held
+
+log = logging.getLogger(__name__)
 
 _SplitLine = tuple[int, str, list[str]]
 
@@ -34,10 +38,13 @@ def read(source: Source) -> Iterator[Document]:
     if layout.bare and all(row[layout.tags.start].isdigit() for row in rows if layout.is_row(row)):
         problem = "the tags are numbers, whose names are not in the file"
         raise HandfulError(f"{problem}; use tags such as B-PER", where=source.at(layout.header_line + 1))
+    for guess in layout.guesses:
+        log.warning("%s: %s", source.name, guess)
     with reporting(source.name) as losses:
         used = {layout.token, layout.sentence, *range(layout.width)[layout.tags]}
-        losses["columns not read"] = len(set(range(layout.width)) - used)
-        for lines in _sentences(source, layout):
+        losses["columns not read"] = len(set(range(layout.width + layout.optional)) - used)
+        for _, sentence in groupby(_in_sentences(source, layout), itemgetter(0)):
+            lines = held((line for _, line in sentence), source.name)
             if rows := list(_rows(lines, layout, source)):
                 comments = columns.metadata((number, line) for number, line, _ in lines)
                 yield _sentence(rows, comments, layout, source.at(lines[0][0]), losses)
@@ -48,21 +55,16 @@ def _tag_column(source: Source) -> int | None:
     return int(column) - 1 if column.isdecimal() and int(column) else None
 
 
-def _sentences(source: Source, layout: Layout) -> Iterator[list[_SplitLine]]:
-    """A sentence ends at an empty row, or where the column that numbers sentences gets a new value."""
-    lines: list[_SplitLine] = []
-    current = ""
+def _in_sentences(source: Source, layout: Layout) -> Iterator[tuple[int, _SplitLine]]:
+    """Each line with its sentence. A column that numbers them tells where one ends, or else an empty row."""
+    sentence, current, follows_gap = 0, "", False
     for number, line in islice(source.lines(), layout.header_line, None):
         cells = layout.split(line)
         given = cells[layout.sentence] if layout.sentence is not None and layout.sentence < len(cells) else ""
-        if lines and (not any(cells) or given not in ("", current)):
-            yield lines
-            lines = []
-        current = given or current
         if any(cells):
-            lines.append((number, line, cells))
-    if lines:
-        yield lines
+            sentence += given != current if given else follows_gap
+            yield sentence, (number, line, cells)
+        current, follows_gap = given or current, not any(cells)
 
 
 def _rows(lines: list[_SplitLine], layout: Layout, source: Source) -> Iterator[list[str]]:

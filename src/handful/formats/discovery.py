@@ -14,7 +14,7 @@ from handful.formats.source import STDIN
 log = logging.getLogger(__name__)
 
 _ABOUT_THE_FOLDER = re.compile(r"(?i:(readme|licen[cs]e|copying)(\.\w+)?)|SOURCE\.md")
-_NOT_THE_USERS = re.compile(r"\..*|~\$.*|.*\.conf|thumbs\.db|desktop\.ini", re.IGNORECASE)
+_NOT_THE_USERS = re.compile(r"\..*|~\$.*|.*\.conf|thumbs\.db|desktop\.ini|_SUCCESS", re.IGNORECASE)
 
 
 def extension(path: Path) -> str:

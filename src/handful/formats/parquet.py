@@ -2,12 +2,20 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from itertools import chain
 from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+from pydantic import AliasChoices, AliasPath, BaseModel, Field, ValidationError
 
 from handful.document import Document
 from handful.errors import HandfulError, needs_extra
 from handful.formats import jsonl
 from handful.formats.source import Options
+from handful.formats.table import check_distinct
 
 _ROWS = 256
 _BUFFER_BYTES = 1 << 20
@@ -24,24 +32,65 @@ def _rows(file: Path, column: str) -> Iterator[tuple[object, str]]:
     try:
         with file.open("rb") as stream:
             table = pyarrow.parquet.ParquetFile(stream, buffer_size=_BUFFER_BYTES, pre_buffer=False)
-            names = table.schema_arrow.names
-            if not {column.lower(), "tokens"} & {name.lower() for name in names}:
-                raise HandfulError(
-                    f"no column is named {column!r}; name the one that holds the text with --column. "
-                    f"The file has: {', '.join(names)[:200]}",
-                    where=file,
-                )
-            rows = (row for batch in table.iter_batches(_ROWS) for row in batch.to_pylist())
-            for number, row in enumerate(rows, 1):
-                yield _plain(row), f"{file}:{number}"
-    except (pyarrow.ArrowException, OSError, ValueError) as error:
-        raise HandfulError(f"cannot be read as Parquet ({error}); copy it again", where=file) from None
+            names, classes = _column_names(table.schema_arrow, column, file), _class_names(table.schema_arrow)
+            batches = (batch.rename_columns(names) for batch in table.iter_batches(_ROWS))
+            for number, row in enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1):
+                yield {key: _plain(value, classes.get(key)) for key, value in row.items()}, f"{file}:{number}"
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise HandfulError(f"cannot be read as Parquet ({error}); save it again", where=file) from None
 
 
-def _plain(value: object) -> object:
-    """pandas marks a missing number as NaN, which JSON lacks."""
-    if isinstance(value, dict):
-        return {name: _plain(inner) for name, inner in value.items()}
-    if isinstance(value, list):
-        return [*map(_plain, value)]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+def _column_names(schema: Any, column: str, file: Path) -> list[str]:
+    names = [name.strip() for name in schema.names]
+    if not {column.lower(), "tokens", "words"} & {name.lower() for name in names}:
+        raise HandfulError(
+            f"no column is named {column!r}; name the one that holds the text with --column. "
+            f"The file has: {', '.join(names)[:200]}",
+            where=file,
+        )
+    check_distinct(names, str(file))
+    return names
+
+
+class _Feature(BaseModel):
+    """A column, as Hugging Face's `datasets` describes it. It saves a class or a tag as its number."""
+
+    names: list[str] | None = Field(
+        None, validation_alias=AliasChoices("names", AliasPath("feature", "names"))
+    )
+
+
+class _Description(BaseModel):
+    features: dict[str, _Feature | list[_Feature]] = Field(validation_alias=AliasPath("info", "features"))
+
+
+def _class_names(schema: Any) -> dict[str, list[str]]:
+    try:
+        features = _Description.model_validate_json((schema.metadata or {}).get(b"huggingface", b"")).features
+    except ValidationError:
+        return {}
+    return {
+        column: feature.names
+        for column, given in features.items()
+        for feature in (given if isinstance(given, list) else [given])
+        if feature.names
+    }
+
+
+def _plain(value: object, classes: list[str] | None) -> object:
+    """As JSON can hold it."""
+    match value:
+        case dict():
+            return {name: _plain(inner, None) for name, inner in value.items()}
+        case list() | tuple():
+            return [_plain(inner, classes) for inner in value]
+        case int() if classes and value < len(classes):
+            return classes[value] if value >= 0 else None
+        case float() if not math.isfinite(value):  # pandas marks a missing number as NaN.
+            return None
+        case bytes():  # Older programs save text so.
+            with suppress(UnicodeDecodeError):
+                return value.decode()
+        case UUID() | date():
+            return str(value)
+    return value

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from handful.document import UNLABELLED, Document
 from handful.errors import HandfulError
-from handful.formats import brat, conll, conllu, inline, table, text, uspto
+from handful.formats import brat, conll, conllu, inline, table, text, text_tables, uspto, workbook
 from handful.formats.discovery import extension, find_files, sibling
 from handful.formats.source import Options, SetAside, Source, open_source
 
@@ -30,7 +30,7 @@ READERS: dict[str, Callable[[Source], Iterator[Document]]] = {
     **dict.fromkeys(["csv", "tsv"], table.read),
     **dict.fromkeys(["jsonl", "json", "prodigy", "doccano", "tokens", "label-studio"], _read_json),
 }
-FORMATS = (*READERS, "parquet")
+FORMATS = (*READERS, "parquet", "xlsx")
 _BY_EXTENSION = {
     **dict.fromkeys([".parquet", ".pq"], "parquet"),
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
@@ -42,7 +42,7 @@ TEXT_EXTENSIONS = {".txt", ".text", ".md"}
 _TABLE_EXTENSIONS = {".csv", ".tsv"}  # Of texts or of tagged tokens: the content tells.
 _PATENT_EXTENSIONS = {".xml", ".zip"}
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
-_MARKUP_EXTENSIONS = {".html", ".htm", ".rtf", ".pdf", ".doc", ".docx", ".xls", ".xlsx"}
+_MARKUP_EXTENSIONS = {".html", ".htm", ".rtf", ".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsb", ".ods"}
 
 
 def read(
@@ -126,10 +126,21 @@ def _opened(file: Path, format: str | None, options: Options) -> Iterator[tuple[
         from handful.formats import parquet
 
         yield format, parquet.read(file, options)
-        return
-    with open_source(file, options) as source:
-        format = format or _format_by_content(source)
-        yield format, READERS[format](source)
+    elif format == "xlsx" or extension(file) in workbook.EXTENSIONS:
+        if format == "conll" or _has_tagged_tokens(workbook.as_source(file, options, workbook.HEAD_ROWS)):
+            yield "conll", conll.read(workbook.as_source(file, options))
+        else:
+            yield "xlsx", text_tables.read_workbook(file, options, None)
+    else:
+        with open_source(file, options) as source:
+            format = format or _format_by_content(source)
+            yield format, READERS[format](source)
+
+
+def _has_tagged_tokens(source: Source) -> bool:
+    is_table = extension(source.path) in (*_TABLE_EXTENSIONS, *workbook.EXTENSIONS)
+    names_text_column = is_table and not (source.options.column or "0").isdecimal()
+    return not names_text_column and conll.recognises(source)
 
 
 def _format_by_content(source: Source) -> str:
@@ -148,8 +159,7 @@ def _format_by_content(source: Source) -> str:
         return "jsonl"
     if conllu.recognises(source):
         return "conllu"
-    is_text_column = suffix in _TABLE_EXTENSIONS and options.column and not options.column.isdecimal()
-    if not is_text_column and conll.recognises(source):
+    if _has_tagged_tokens(source):
         return "conll"
     if suffix in _TABLE_EXTENSIONS or (options.column and suffix not in TEXT_EXTENSIONS):
         return "csv"

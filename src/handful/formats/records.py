@@ -34,7 +34,7 @@ class _Span(_Open):
     end: int = Field(validation_alias=AliasChoices("end", "end_offset"))
     label: _Label = Field(validation_alias=AliasChoices("label", "type", "entity", "entity_group"))
     score: FiniteFloat | None = None
-    fragments: tuple[Range, ...] = ()
+    fragments: tuple[Range, ...] | None = None
     text: str | None = None
 
     @model_validator(mode="before")
@@ -48,7 +48,7 @@ class _Span(_Open):
 
     @model_validator(mode="after")
     def _check_fragments(self) -> Self:
-        edges = [edge for fragment in self.fragments for edge in fragment]
+        edges = [edge for fragment in self.fragments or () for edge in fragment]
         if edges and (min(edges), max(edges)) != (self.start, self.end):
             raise ValueError("its fragments should run from its start to its end")
         return self
@@ -99,7 +99,7 @@ def to_document(record: Record, origin: str, *, labels: bool) -> Document:
         own if labels else {key: own[key] for key in {"text", "id"} & own.keys()}
     )
     spans = [
-        Span(span.start, span.end, span.label, span.score, span.fragments, span.extra, span.text or "")
+        Span(span.start, span.end, span.label, span.score, span.fragments or (), span.extra, span.text or "")
         for span in fields.spans or ()
     ]
     labelled = UNLABELLED if fields.spans is None else FULLY_LABELLED

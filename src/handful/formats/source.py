@@ -8,22 +8,26 @@ import re
 import sys
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from handful.errors import HandfulError
 
 log = logging.getLogger(__name__)
 
 Line = tuple[int, str]
+_Numbered = TypeVar("_Numbered", bound=tuple[int, str, *tuple[object, ...]])
 SetAside = Callable[[HandfulError, str | None], None]  # Takes the reason, and the record if there is one.
 
 STDIN = Path("-")
 HEAD_BYTES = 1 << 20
+# Of whatever is held whole. A file that is streamed may have any size.
+MAX_CHARACTERS, MAX_LINES = 100_000_000, 2_000_000
 _GZIP_SIGNATURE = b"\x1f\x8b"
 _UNDECODED = re.compile("[\0\ud800-\udfff]")
 _REMEDY = "save it as UTF-8 text, or name its encoding with --encoding"
@@ -65,26 +69,60 @@ class Source:
     def head_lines(self, limit: int = 5000) -> list[str]:
         return re.split(r"\r\n|\r|\n", self.head, maxsplit=limit)[:limit]
 
+    def unchecked_lines(self) -> Iterator[Line]:
+        for number, line in enumerate(iter(partial(self.stream.readline, MAX_CHARACTERS + 1), ""), 1):
+            if len(line) > MAX_CHARACTERS:
+                raise too_large("this line", self.at(number))
+            yield number, line
+
     def lines(self, *, are_records: bool = False) -> Iterator[Line]:
         """Numbered lines, each with the line break that it had."""
-        for number, line in enumerate(self.stream, 1):
+        for number, line in self.unchecked_lines():
             if not (found := _UNDECODED.search(line)):
                 yield number, line
-                continue
-            problem = "has a NUL byte" if found[0] == "\0" else f"is not {self.stream.encoding} text"
-            error = HandfulError(f"this line {problem}; {_REMEDY}", where=self.at(number))
-            if not are_records:
-                raise error
-            self.options.reject(error, line)
+            elif are_records:
+                self.options.reject(self._not_text(found[0], number), line)
+            else:
+                raise self._not_text(found[0], number)
 
     def blocks(self) -> Iterator[list[Line]]:
         """Runs of lines that are not blank, without their line breaks."""
         for is_blank, lines in groupby(self.lines(), key=lambda line: line[1].isspace()):
             if not is_blank:
-                yield [(number, line.rstrip("\r\n")) for number, line in lines]
+                yield [(number, line.rstrip("\r\n")) for number, line in held(lines, self.name)]
 
     def text(self) -> str:
-        return "".join(line for _, line in self.lines())
+        text = self.stream.read(MAX_CHARACTERS + 1)
+        if len(text) > MAX_CHARACTERS:
+            raise too_large("this file", self.name)
+        if found := _UNDECODED.search(text):
+            before = text[: found.start()].replace("\r\n", "\n")
+            raise self._not_text(found[0], 1 + before.count("\n") + before.count("\r"))
+        return text
+
+    def _not_text(self, character: str, line: int) -> HandfulError:
+        problem = "has a NUL byte" if character == "\0" else f"is not {self.stream.encoding} text"
+        return HandfulError(f"this line {problem}; {_REMEDY}", where=self.at(line))
+
+
+def held(lines: Iterable[_Numbered], file: object) -> list[_Numbered]:
+    """Lines that are needed all at once, if they are within the limits."""
+    kept, size = [], 0
+    for line in lines:
+        kept.append(line)
+        size += len(line[1])
+        if size > MAX_CHARACTERS or len(kept) > MAX_LINES:
+            limit = f"{MAX_LINES:,} lines" if len(kept) > MAX_LINES else None
+            raise too_large("what starts here", f"{file}:{kept[0][0]}", limit)
+    return kept
+
+
+def too_large(what: str, where: object, limit: str | None = None) -> HandfulError:
+    return HandfulError(
+        f"{what} is read whole, and has over {limit or f'{MAX_CHARACTERS:,} characters'}; "
+        "cut it into parts, or save it as JSON Lines, with a document a line",
+        where=where,
+    )
 
 
 @contextmanager

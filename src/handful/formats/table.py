@@ -11,7 +11,7 @@ from handful.document import UNLABELLED, Document
 from handful.errors import HandfulError
 from handful.formats.discovery import extension
 from handful.formats.losses import PARTIAL_LABELLING, SCORES, count_bridged_gaps, count_details, reporting
-from handful.formats.source import Options, Source
+from handful.formats.source import MAX_CHARACTERS, Options, Source, too_large
 
 Row = tuple[str, list[str]]  # Its origin, and its cells.
 
@@ -19,7 +19,7 @@ ROWS_ABOVE_HEADER = 100
 _UNUSED_DELIMITER = "\x1f"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
-csv.field_size_limit(2**31 - 1)  # The default is shorter than a patent.
+csv.field_size_limit(MAX_CHARACTERS)  # The default is shorter than a patent.
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -98,10 +98,14 @@ def no_column(wanted: str, tables: Iterable[list[list[str]]], where: str, other_
 
 def _column_names(header: list[str], wanted: str, origin: str) -> list[str]:
     names = [folded(name) if folded(name) in (wanted, "id") else name.strip() for name in header]
+    check_distinct(names, origin)
+    return names
+
+
+def check_distinct(names: list[str], origin: str) -> None:
     for name, count in Counter(filter(None, names)).items():
         if count > 1:
             raise HandfulError(f"{count} columns are named {name!r}; give each its own name", where=origin)
-    return names
 
 
 def rows(source: Source, delimiter: str, *, is_padded: bool = False) -> Iterator[Row]:
@@ -115,6 +119,8 @@ def rows(source: Source, delimiter: str, *, is_padded: bool = False) -> Iterator
             yield source.at(line), cells
             line = reader.line_num + 1
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise too_large("a quoted cell", source.at(line)) from None
         remedy = 'close the quoted cell, and write any quote inside it as ""'
         raise HandfulError(f"bad quoting ({error}); {remedy}", where=source.at(line)) from None
 

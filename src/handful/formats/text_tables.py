@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 
 from handful.document import Document
@@ -18,6 +18,7 @@ Cells = Sequence[Sequence[str]]
 
 _TEXT_NAMES = ("text", "sentence", "utterance", "query")
 _SAMPLE_ROWS = 5000
+_TITLE_ROWS = 5
 _HEADING_WORDS = 3  # A cell with more is a text, and no column's name.
 _NO_HEADER = "if there is no header, give the columns' numbers, as in --column 1 --label-column 2"
 
@@ -93,17 +94,30 @@ def _delimiter(source: Source, tables: dict[str, list[list[str]]]) -> str:
 
 
 def _without_header(rows: Iterator[Row], options: Options, label_column: str | None) -> Iterator[Document]:
-    rows = (row for row in rows if "".join(row[1]).strip())
+    rows = (row for row in _below_titles(rows) if "".join(row[1]).strip())
     if not (head := [*islice(rows, _SAMPLE_ROWS)]):
         return iter(())
     origin, sample = head[0][0], [cells for _, cells in head]
     width = Counter(map(len, sample)).most_common(1)[0][0]
     if options.column and options.column.isdecimal():
         places = _numbered(options.column, label_column, width, origin)
-    elif options.column or not (places := _guessed(sample, width)):
+    elif options.column or not (places := _guessed([cells[:width] for cells in sample])):
         raise table.no_column(options.column or "text", [sample], origin, _NO_HEADER)
     header = [places.get(index, "") for index in range(width)]
     return table.documents(chain([(origin, header)], head, rows), "text", options)
+
+
+def _below_titles(rows: Iterator[Row]) -> Iterator[Row]:
+    """Above rows of several cells, a lone one is a title if it is a comment or an empty row follows it."""
+    head = [*islice(rows, _TITLE_ROWS + 1)]
+    texts = ([cell for cell in cells if cell.strip()] for _, cells in head)
+    lone = ["".join(cells) for cells in takewhile(lambda cells: len(cells) < 2, texts)]
+    ends = [end for end, text in enumerate(lone, 1) if not text or text.startswith(("# ", "sep="))]
+    skipped = ends[-1] if ends and len(lone) < len(head) else 0
+    for (origin, _), text in zip(head[:skipped], lone, strict=False):
+        if text:
+            log.warning("%s: %r was skipped as a title", origin, text[:80])
+    return chain(head[skipped:], rows)
 
 
 def _numbered(column: str, label_column: str | None, width: int, origin: str) -> dict[int, str]:
@@ -117,15 +131,17 @@ def _numbered(column: str, label_column: str | None, width: int, origin: str) ->
     return places
 
 
-def _guessed(sample: Cells, width: int) -> dict[int, str]:
+def _guessed(sample: Cells) -> dict[int, str]:
     """Of two columns, the labels repeat or are far shorter. Nothing, if the first row may be a header."""
-    pairs = [row[:2] for row in sample if len(row) >= 2]
-    if width < 2 or 2 * sum(any(map(str.strip, row[2:])) for row in sample) > len(sample):
+    filled = Counter(index for row in sample for index, cell in enumerate(row) if cell.strip())
+    places = sorted(filled)[:2]
+    if len(places) < 2 or any(2 * count > len(sample) for n, count in filled.items() if n not in places):
         return {}
+    pairs = [[row[index] for index in places] for row in sample if len(row) > places[1]]
     columns = [[cell.strip().casefold() for cell in column] for column in zip(*pairs, strict=True)]
     variety = [sum(map(len, set(column))) for column in columns]
     label = variety.index(min(variety))
     first_label_recurs = columns[label].count(columns[label][0]) > 1
     if 2 * min(variety) > max(variety) or not (first_label_recurs or _is_example(pairs[0])):
         return {}
-    return {label: "label", 1 - label: "text"}
+    return {places[label]: "label", places[1 - label]: "text"}

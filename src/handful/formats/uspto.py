@@ -10,13 +10,14 @@ from xml.parsers.expat import ErrorString
 
 from handful.document import UNLABELLED, Document
 from handful.errors import HandfulError
-from handful.formats.source import Line, Source
+from handful.formats.source import MAX_CHARACTERS, Line, Source
 
 _ROOTS = ("us-patent-grant", "us-patent-application")
 _SECTIONS = {"invention-title", "abstract", "description", "claims"}
 _BLOCKS = {*_SECTIONS, "p", "heading", "li", "row", "claim-text"}
 _SPACED = {"br", "entry"}
 _NUMBER = {"country", "doc-number", "kind"}
+_MAX_DEPTH = 200
 
 
 def recognises(source: Source) -> bool:
@@ -24,9 +25,8 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    lines, again = tee(
-        line for line in enumerate(source.stream, 1) if line[1].strip()
-    )  # The parser finds bad bytes.
+    # The parser finds bad bytes.
+    lines, again = tee(line for line in source.unchecked_lines() if line[1].strip())
     patents = accumulate(text.lstrip("\ufeff \t").startswith("<?xml ") for _, text in again)
     for _, group in groupby(lines, lambda _: next(patents)):
         try:
@@ -48,16 +48,21 @@ def _parse(lines: Iterator[Line], source: Source) -> Iterator[Document]:
         for number, text in lines:  # noqa: B007
             parser.feed(text)
         parser.close()
-    except (ParseError, UnicodeError) as failure:
-        reason = ErrorString(failure.code) if isinstance(failure, ParseError) else "bytes that are not text"
-        message = f"not well-formed XML ({reason}); download it again"
-        error = _BadPatentError(message, where=source.at(number))
+    except (ParseError, UnicodeError, OverflowError) as failure:
+        error = _BadPatentError(f"{_explained(failure)}; download it again", where=source.at(number))
         error.number = patent.number
         raise error from None
     if patent.root in _ROOTS:
         yield Document(
             "\n".join(patent.lines), id=patent.number or None, labelled=UNLABELLED, origin=source.at(first)
         )
+
+
+def _explained(failure: Exception) -> str:
+    if isinstance(failure, OverflowError):
+        return f"the patent has over {MAX_CHARACTERS:,} characters, or {_MAX_DEPTH} levels of elements"
+    reason = ErrorString(failure.code) if isinstance(failure, ParseError) else "bytes that are not text"
+    return f"not well-formed XML ({reason})"
 
 
 class _Patent:
@@ -68,11 +73,13 @@ class _Patent:
         self.lines: list[str] = []
         self._path: list[str] = []
         self._pieces: list[str] = []
-        self._open_sections = 0
+        self._open_sections = self._size = 0
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self.root = self.root or tag
         self._path.append(tag)
+        if len(self._path) > _MAX_DEPTH:
+            raise OverflowError
         self._open_sections += tag in _SECTIONS
         self._break(tag)
         if tag in ("p", "li") and attributes.get("num", "").strip("0"):
@@ -86,6 +93,9 @@ class _Patent:
     def data(self, text: str) -> None:
         if self._open_sections:
             self._pieces.append(text)
+            self._size += len(text)
+            if self._size > MAX_CHARACTERS:
+                raise OverflowError
         elif self._path[2:4] == ["publication-reference", "document-id"] and self._path[-1] in _NUMBER:
             self.number += text.strip()
 

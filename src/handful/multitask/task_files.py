@@ -85,7 +85,8 @@ class TaskFile:
         elif suffix in (".parquet", ".pq"):
             is_tagged = any(document.spans for document in islice(read(self.path), 1000))
         elif suffix in workbook.EXTENSIONS:
-            is_tagged = False
+            head = workbook.as_source(self.path, Options(), workbook.HEAD_ROWS)
+            return _by_content(head, has_tag_column=bool(self.tags) or format == "conll")
         else:
             with open_source(self.path, Options(encoding=options.encoding)) as source:
                 if tagged := _by_content(source, has_tag_column=bool(self.tags)):

@@ -14,7 +14,7 @@ from typing import Literal
 
 from handful.document import UNLABELLED, Document
 from handful.errors import HandfulError
-from handful.formats import read
+from handful.formats import read, workbook
 from handful.formats.discovery import extension
 from handful.formats.reading import TEXT_EXTENSIONS
 from handful.server.entry import is_labelled
@@ -23,6 +23,12 @@ from handful.server.guards import MAX_BYTES, TOO_LARGE
 Split = Literal["paragraphs", "lines", "none"]
 
 MAX_CHARACTERS = 50_000
+# The size of such a file says nothing of what it holds.
+_PACKED = {
+    **dict.fromkeys([".parquet", ".pq"], "Parquet"),
+    **dict.fromkeys(workbook.EXTENSIONS, "a workbook"),
+    ".zip": "a zip",
+}
 _BREAKS = {
     "paragraphs": re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]\s*"),
     "lines": re.compile(r"[\r\n]+"),
@@ -49,12 +55,8 @@ def read_uploads(files: Mapping[str, bytes], split: Split, column: str | None) -
     _check_unpacked_size(files.values())
     with TemporaryDirectory() as folder:
         for name, content in files.items():
-            if extension(Path(name)) in (".parquet", ".pq"):  # Its size says nothing of what it holds.
-                raise HandfulError("Parquet is not uploaded; name the file to `handful serve`", where=name)
-            if extension(Path(name)) == ".zip":  # Nor does this one's.
-                raise HandfulError(
-                    "a zip is not uploaded; unpack it, or name it to `handful serve`", where=name
-                )
+            if kind := _PACKED.get(extension(Path(name))):
+                raise HandfulError(f"{kind} is not uploaded; name the file to `handful serve`", where=name)
             try:
                 Path(folder, name).write_bytes(content)
             except OSError as error:

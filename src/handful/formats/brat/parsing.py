@@ -8,7 +8,7 @@ from handful.errors import HandfulError
 from handful.formats import offsets
 from handful.formats.brat.lines import KEY, Entry, span_indexes
 from handful.formats.discovery import sibling
-from handful.formats.source import Source, open_source
+from handful.formats.source import Source, held, open_source
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -34,7 +34,7 @@ def read(source: Source) -> Iterator[Document]:
 
 def _entries(source: Source) -> list[tuple[Entry, str]]:
     entries, ids = [], set()
-    for number, line in source.lines():
+    for number, line in held(source.lines(), source.name):
         if line.isspace():
             continue
         if not (entry := Entry.parse(line)):
