@@ -42,7 +42,7 @@ def read(source: Source) -> Iterator[Document]:
         log.warning("%s: %s", source.name, guess)
     with reporting(source.name) as losses:
         used = {layout.token, layout.sentence, *range(layout.width)[layout.tags]}
-        losses["columns not read"] = len(set(range(layout.width + layout.optional)) - used)
+        losses["columns not read"] = layout.width + layout.optional - len(used - {None})
         for _, sentence in groupby(_in_sentences(source, layout), itemgetter(0)):
             lines = held((line for _, line in sentence), source.name)
             if rows := list(_rows(lines, layout, source)):

@@ -65,7 +65,8 @@ def convert(task: Record, options: Options, losses: Losses) -> Record:
 def _spans(result: _Result, text: str) -> list[Record]:
     region = _Region.model_validate(result.value)
     # A line break in a mention may be exported as a backslash and an n.
-    mention = region.text if region.text in text else region.text.replace("\\n", "\n")
+    is_exact = "\\n" not in region.text or region.text in text
+    mention = region.text if is_exact else region.text.replace("\\n", "\n")
     place = {"start": region.start, "end": region.end, "text": mention}
     named = {} if result.id is None else {"id": result.id}
     return [place | named | {"label": label} for label in region.labels or [""]]

@@ -3,6 +3,7 @@
 import gzip
 import io
 import logging
+import lzma
 import math
 import re
 import sys
@@ -30,6 +31,7 @@ HEAD_BYTES = 1 << 20
 MAX_CHARACTERS, MAX_LINES = 100_000_000, 2_000_000
 _GZIP_SIGNATURE = b"\x1f\x8b"
 _UNDECODED = re.compile("[\0\ud800-\udfff]")
+_NO_FILE = re.compile("/$|^__MACOSX/")  # In a zip: a folder, or what the Finder adds.
 _REMEDY = "save it as UTF-8 text, or name its encoding with --encoding"
 
 
@@ -131,7 +133,7 @@ def open_source(path: Path, options: Options) -> Iterator[Source]:
         with ExitStack() as stack:
             file = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
             if path.suffix.lower() == ".zip":
-                file = stack.enter_context(_only_member(stack.enter_context(zipfile.ZipFile(file)), path))
+                file = stack.enter_context(_only_member(file, path))
             head, file = _peek(file)
             if head.startswith(_GZIP_SIGNATURE):
                 head, file = _peek(gzip.GzipFile(fileobj=file))
@@ -141,7 +143,7 @@ def open_source(path: Path, options: Options) -> Iterator[Source]:
             marked = text.startswith("\ufeff")
             stream.read(marked)
             yield Source(path, text[marked:], stream, options, marked)
-    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
+    except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile) as error:
         raise HandfulError(f"damaged gzip or zip data ({error}); copy it again", where=_shown(path)) from None
     except UnicodeError as error:
         raise HandfulError(f"{error}; {_REMEDY}", where=_shown(path)) from None
@@ -151,10 +153,10 @@ def open_source(path: Path, options: Options) -> Iterator[Source]:
         ) from None
 
 
-def _only_member(archive: zipfile.ZipFile, path: Path) -> Any:
-    members = [member for member in archive.infolist() if not member.is_dir()]
+def _only_member(file: BinaryIO, path: Path) -> Any:
     with suppress(RuntimeError, ValueError):  # Encrypted, of an unknown method, or not alone.
-        (member,) = members
+        archive = zipfile.ZipFile(file)
+        (member,) = (name for name in archive.namelist() if not _NO_FILE.search(name))
         return archive.open(member)
     raise HandfulError("only a plain archive of one file is read; unpack it", where=path)
 

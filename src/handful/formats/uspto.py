@@ -18,6 +18,7 @@ _BLOCKS = {*_SECTIONS, "p", "heading", "li", "row", "claim-text"}
 _SPACED = {"br", "entry"}
 _NUMBER = {"country", "doc-number", "kind"}
 _MAX_DEPTH = 200
+_MAX_MARKUP_LINES = 10_000  # Expat reads an unfinished comment or tag again for each line.
 
 
 def recognises(source: Source) -> bool:
@@ -47,6 +48,9 @@ def _parse(lines: Iterator[Line], source: Source) -> Iterator[Document]:
         parser.feed(text.lstrip("\ufeff \t"))
         for number, text in lines:  # noqa: B007
             parser.feed(text)
+            patent.markup_lines += 1
+            if patent.markup_lines > _MAX_MARKUP_LINES:
+                raise OverflowError(f"{_MAX_MARKUP_LINES:,} lines in a comment or tag")
         parser.close()
     except (ParseError, UnicodeError, OverflowError) as failure:
         error = _BadPatentError(f"{_explained(failure)}; download it again", where=source.at(number))
@@ -60,7 +64,7 @@ def _parse(lines: Iterator[Line], source: Source) -> Iterator[Document]:
 
 def _explained(failure: Exception) -> str:
     if isinstance(failure, OverflowError):
-        return f"the patent has over {MAX_CHARACTERS:,} characters, or {_MAX_DEPTH} levels of elements"
+        return f"the patent has over {failure}"
     reason = ErrorString(failure.code) if isinstance(failure, ParseError) else "bytes that are not text"
     return f"not well-formed XML ({reason})"
 
@@ -73,13 +77,13 @@ class _Patent:
         self.lines: list[str] = []
         self._path: list[str] = []
         self._pieces: list[str] = []
-        self._open_sections = self._size = 0
+        self._open_sections = self._size = self.markup_lines = 0
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self.root = self.root or tag
         self._path.append(tag)
         if len(self._path) > _MAX_DEPTH:
-            raise OverflowError
+            raise OverflowError(f"{_MAX_DEPTH} levels of elements")
         self._open_sections += tag in _SECTIONS
         self._break(tag)
         if tag in ("p", "li") and attributes.get("num", "").strip("0"):
@@ -91,11 +95,12 @@ class _Patent:
         self._path.pop()
 
     def data(self, text: str) -> None:
+        self.markup_lines = 0
         if self._open_sections:
             self._pieces.append(text)
             self._size += len(text)
             if self._size > MAX_CHARACTERS:
-                raise OverflowError
+                raise OverflowError(f"{MAX_CHARACTERS:,} characters")
         elif self._path[2:4] == ["publication-reference", "document-id"] and self._path[-1] in _NUMBER:
             self.number += text.strip()
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from handful.document import Document, Span
 from handful.errors import HandfulError
-from handful.formats import columns, conll, conllu, inline, read, tokens, workbook
+from handful.formats import columns, conll, conllu, inline, read, table, tokens, workbook
 from handful.formats.discovery import extension, sibling
 from handful.formats.labelled_texts import read_labelled
 from handful.formats.reading import JSON_START
@@ -25,7 +25,6 @@ _JSON_SPANS = re.compile(r'"(spans|entities|annotations)"\s*:\s*\[\s*[{\[]|"labe
 _JSON_TOKENS = re.compile(r'"(tokens|words)"\s*:\s*\[', re.I)
 _JSON_TAGS = re.compile(r'"(ner_tags|tags|labels?|ner)"\s*:\s*(\[[^\]]*)', re.I)
 _CHUNK_TAG = re.compile(r'"[BIO][-_"]')
-_TEXT_HEADING = re.compile(r"\s*(.*[,;\t])?\W*text\W*([,;\t]|$)", re.I)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,7 +137,8 @@ def _has_a_word_a_line(source: Source) -> bool:
     lines = source.head_lines()
     sentences = "".join("w" if line.strip(" \t,;") else " " for line in lines).split()
     is_in_sentences = layout.sentence is not None or 2 <= len(sentences) <= len(rows) / 2
-    return is_in_sentences and not _TEXT_HEADING.match(lines[max(layout.header_line - 1, 0)])
+    header = layout.split(lines[max(layout.header_line - 1, 0)])
+    return is_in_sentences and "text" not in map(table.folded, header)
 
 
 def _word_by_word(document: Document) -> Document:

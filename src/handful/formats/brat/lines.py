@@ -11,7 +11,7 @@ _OFFSETS = r"\d{1,12} +\d{1,12}"
 _BODIES = {
     "T": rf"\S+ +{_OFFSETS}(?: *; *{_OFFSETS})*",
     "R": rf"\S+(?:{_ARGUMENT}){{2}}",
-    "E": rf"\S+:\S+(?:{_ARGUMENT})*",
+    "E": rf"\S[^\s:]*:\S+(?:{_ARGUMENT})*",
     **dict.fromkeys("AMN#*", r"\S+(?: +\S+)+"),
 }
 # Editors turn tabs into spaces, so after a body of known shape either will do.

@@ -1,6 +1,7 @@
 """From a document to the lines of an .ann file."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
 
@@ -41,15 +42,18 @@ def _ids(kind: str, old_ids: Sequence[object], kept: list[Entry]) -> list[str]:
 
 
 def _without_dangling(entries: list[Entry], ids: set[str]) -> list[Entry]:
-    while True:
-        known = ids | {entry.id for entry in entries}
-        # A note on the whole document or on a sentence refers to no id.
-        sound = [
-            entry for entry in entries if all(id in known or not id[:1].isupper() for id in entry.references)
-        ]
-        if len(sound) == len(entries):
-            return sound
-        entries = sound
+    users = defaultdict(list)
+    for entry in entries:
+        for id in entry.references:
+            users[id].append(entry)
+    known = ids | {entry.id for entry in entries}
+    # A note on the whole document or on a sentence refers to no id.
+    gone, dangling = [id for id in users if id not in known and id[:1].isupper()], set[Entry]()
+    while gone:
+        for entry in users.pop(gone.pop(), ()):
+            dangling.add(entry)
+            gone.append(entry.id)
+    return [entry for entry in entries if entry not in dangling]
 
 
 def _span_lines(document: Document, ids: list[str], losses: Losses) -> Iterator[str]:
