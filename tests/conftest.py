@@ -1,13 +1,16 @@
 """Tiny random encoders and a toy corpus, so that most tests need no download."""
 
 import random
+import shlex
 import string
+from typing import NamedTuple
 
 import pytest
 import torch
 import transformers
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
+from handful.cli import main
 from handful.formats import inline
 
 WORDS = {
@@ -79,3 +82,23 @@ def toy():
         return [inline.parse(" ".join(map(phrase, draw.sample([*WORDS], 2))) + ".") for _ in range(count)]
 
     return make
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def handful(tmp_path, monkeypatch, capsys, tiny):
+    """Runs a command line in an empty folder. TINY stands for an encoder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as end:
+            main(shlex.split(line.replace("TINY", shlex.quote(tiny))))
+        return Result(end.value.code, *capsys.readouterr())
+
+    return run

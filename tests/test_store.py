@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -35,16 +36,19 @@ def test_what_is_not_a_model_is_never_overwritten(tmp_path, target):
 
 
 def test_a_full_disk_leaves_the_old_model_whole(tmp_path, monkeypatch):
-    def fail(*_):
-        raise OSError(28, "No space left on device")
+    def fail_at_the_last(file, content):
+        if content.startswith(b"graph"):
+            raise OSError(28, "No space left on device")
+        write_bytes(file, content)
 
     save(tmp_path / "old")
-    monkeypatch.setattr("pathlib.Path.write_text", fail)
+    write_bytes, before = Path.write_bytes, set(tmp_path.rglob("*"))
+    monkeypatch.setattr(Path, "write_bytes", fail_at_the_last)
     for name in ("old", "new"):
         with pytest.raises(HandfulError, match="No space left"):
             save(tmp_path / name, 2)
     assert store.load(tmp_path / "old", "toy", Settings).settings.name == "v1"
-    assert [path.name for path in tmp_path.iterdir()] == ["old"]
+    assert set(tmp_path.rglob("*")) == before
 
 
 @pytest.mark.parametrize("pattern", ["*.json", "*.bin", "*.safetensors"])

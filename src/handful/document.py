@@ -48,9 +48,6 @@ class Labelled:
     def covers_type(self, label: str) -> bool:
         return self.types is None or label in self.types
 
-    def covers_range(self, start: int, end: int) -> bool:
-        return self.ranges is None or any(low <= start and end <= high for low, high in self.ranges)
-
 
 FULLY_LABELLED = Labelled()
 UNLABELLED = Labelled(types=())

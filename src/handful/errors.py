@@ -15,6 +15,13 @@ class HandfulError(Exception):
         self.message, self.where = message, str(where) if where else None
 
 
+def unwritable(error: Exception, where: object) -> HandfulError:
+    reason = getattr(error, "strerror", None) or error
+    return HandfulError(
+        f"cannot be written ({reason}); make room or name another place, and run this again", where=where
+    )
+
+
 @contextmanager
 def needs_extra(name: str) -> Iterator[None]:
     """Around the imports of what an extra installs."""

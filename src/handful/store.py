@@ -16,7 +16,7 @@ from safetensors import numpy as safetensors
 
 from handful import hub
 from handful.atomic import replacing
-from handful.errors import HandfulError
+from handful.errors import HandfulError, unwritable
 
 FORMAT = 1
 MANIFEST = "handful.json"
@@ -71,7 +71,7 @@ class Stored(Generic[Settings]):
                 with replacing(folder) as draft:
                     self._write(draft)
         except OSError as error:
-            raise HandfulError(f"cannot be written: {error.strerror}", where=folder) from None
+            raise unwritable(error, folder) from None
 
     def _serialised(self) -> tuple[_Manifest, dict[str, bytes]]:
         contents = {_WEIGHTS: safetensors.save(dict(self.arrays)), **self.files}

@@ -1,5 +1,6 @@
 """Parquet, patents in XML, and setting bad records aside."""
 
+import json
 import zipfile
 
 import pytest
@@ -31,6 +32,7 @@ def test_a_weekly_file_gives_a_document_for_each_patent(tmp_path):
     (tmp_path / "other.xml").write_text("<notes/>")
     with zipfile.ZipFile(tmp_path / "b.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("ipg200101.xml", weekly)
+        archive.writestr("__MACOSX/._ipg200101.xml", "what the Finder adds")
     text = "Salts\nExample 1\n[0001] H2O at 5° C. Done."
     assert [(d.id, d.text) for d in read(tmp_path)] == [("US1B2", text), ("US2B2", text)] * 2
     with pytest.raises(HandfulError, match="except for US patents"):
@@ -66,6 +68,21 @@ def test_parquet_keeps_ids_and_other_columns(tmp_path):
         (7, "one", {"weight": None}),
         (9, "three", {"weight": 2}),
     ]
+
+
+def test_parquet_from_hugging_face_has_the_names_of_its_tags_and_classes(tmp_path):
+    features = {"ner_tags": {"feature": {"names": ["O", "B-S"]}}, "label": {"names": ["no", "yes"]}}
+    columns = {"tokens": [["in", "THF"]], "ner_tags": [[0, 1]], "label": [1], "source ": [b"old"]}
+    table = Table.from_pydict(columns, metadata={"huggingface": json.dumps({"info": {"features": features}})})
+    parquet.write_table(table, tmp_path / "a.parquet")
+    (document,) = read(tmp_path / "a.parquet")
+    assert (document.spans[0].label, document.extra["label"], document.extra["source"]) == ("S", "yes", "old")
+
+
+def test_parquet_with_two_columns_of_one_name(tmp_path):
+    parquet.write_table(Table.from_arrays([["a"], ["b"]], ["text", "text"]), tmp_path / "a.parquet")
+    with pytest.raises(HandfulError, match="2 columns are named 'text'"):
+        list(read(tmp_path / "a.parquet"))
 
 
 def test_reading_goes_on_after_a_bad_line_row_or_file(tmp_path, monkeypatch):

@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 
 from handful.document import UNLABELLED, Document, Span
@@ -20,6 +21,11 @@ SPELLINGS = {
     "tag first": "O in\nB-SOLVENT dry\nI-SOLVENT THF\n\nO add\nB-BASE NaH\n",
     "header": "Word\tNER tag\n" + CLEAN,
     "title": "My labels\t\n\t\ntoken\ttag\n" + CLEAN,
+    "title and no header": "My labels\n\n" + CLEAN,
+    "padded": CLEAN.replace("\t", ", "),
+    "notes": "word,tag,notes\n" + CLEAN.replace("\t", ",").replace("B-BASE", "B-BASE,not sure"),
+    "sentence column last": "word,tag,sentence\nin,O,1\ndry,B-SOLVENT,1\n\nTHF,I-SOLVENT,1\n"
+    "add,O,2\nNaH,B-BASE,2\n",
     "comments": "# made today\n#\tpage=1\tline=2\n" + CLEAN,
     "2003": "-DOCSTART- -X- -X- O\n\nin IN B-PP O\ndry JJ B-NP B-SOLVENT\nTHF NN I-NP I-SOLVENT\n\n"
     "add VB B-VP O\nNaH NN B-NP B-BASE\n",
@@ -33,6 +39,14 @@ SPELLINGS = {
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_every_spelling_reads_alike(parsed, name, spelling):
     assert parsed(name, SPELLINGS[spelling]) == EXPECTED
+
+
+def test_a_workbook_of_tokens(tmp_path):
+    book = openpyxl.Workbook()
+    for line in CLEAN.splitlines():
+        book.active.append([None, *line.split()])
+    book.save(tmp_path / "a.xlsx")
+    assert [[span.text for span in d.spans] for d in read(tmp_path / "a.xlsx")] == [["dry THF"], ["NaH"]]
 
 
 def test_iob1_separates_neighbours(parsed):

@@ -4,7 +4,7 @@ import json
 import openpyxl
 import pytest
 
-from handful import Document, HandfulError
+from handful import Document, HandfulError, read
 from handful.formats.classified import Classified, write
 from handful.formats.labelled_texts import read_labelled, read_texts
 
@@ -26,6 +26,7 @@ def joined(pattern, header=""):
         ("a.csv", joined("{1} ;{0}\r\n;\r\n", "\ufeffMy intents;\r\n\r\nIntent; Utterance\r\n")),
         ("a.csv", joined('"{}",{}\n')),
         ("a.tsv", joined("{}\t{}\n")),
+        ("a.tsv", joined("\t{}\t{}\n", "My intents\n\n# made today\n")),
         ("a.train", joined("{1}\t{0}\n")),
         ("a.txt", joined("{}\t{}\n", "Text\tClass\n")),
         ("a.jsonl", joined('{{"text": "{}", "label": "{}"}}\n')),
@@ -45,6 +46,7 @@ def test_a_workbook(tmp_path, header):
     book.save(tmp_path / "a.xlsx")
     assert pairs(tmp_path / "a.xlsx") == [*ROWS, ("no class", None), ("2024", "1")]
     assert next(read_texts(tmp_path / "a.xlsx")).origin.endswith(f"a.xlsx:{len(header) + 1}")
+    assert next(read(tmp_path / "a.xlsx")).text == ROWS[0][0]
 
 
 def test_a_folder_for_each_class(tmp_path):

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from handful import HandfulError
@@ -43,6 +44,34 @@ def read(argument, content):
 )
 def test_tagged_files(argument, content, spans):
     assert [(s.text, s.label) for document in read(argument, content) for s in document.spans] == spans
+
+
+@pytest.mark.parametrize(
+    ("name", "top", "row", "warning"),
+    [
+        ("a.txt", "My corpus\n", "{0} {1}", "'My corpus', was skipped as a title"),
+        ("a.txt", "CORPUS 2024\n\n", "{0} {1}", "was skipped as a title"),
+        ("a.tsv", "My corpus\t\n\t\n", "{0}\t{1}", "was skipped as a title"),
+        ("a.csv", "sep=;\n", "{0};{1}", "was skipped as a title"),
+        ("a.txt", "", "{1} {0}", "column 1 was taken for the tags"),
+        ("a.txt", "", "{0} lemma {1}", "column 3 was taken for the tags"),
+        ("a.csv", "POS,Word,Notes\n", "{1},{0},checked", "columns not read: 1"),
+        ("a.csv", "word, pos\n", "{0}, {1}", ""),
+    ],
+)
+def test_parts_of_speech_as_people_save_them(name, top, row, warning, caplog):
+    lines = [row.format(*pair) for pair in PARTS_OF_SPEECH]
+    documents = read(name, top + "\n".join([*lines[:3], "", *lines[3:]]))
+    assert [(span.text, span.label) for document in documents for span in document.spans] == PARTS_OF_SPEECH
+    assert (warning in caplog.text, bool(caplog.text)) == (True, bool(warning))
+
+
+def test_parts_of_speech_in_a_workbook():
+    book = openpyxl.Workbook()
+    for row in [*PARTS_OF_SPEECH[:3], (), *PARTS_OF_SPEECH[3:]]:
+        book.active.append(row)
+    book.save("a.xlsx")
+    assert [(s.text, s.label) for d in TaskFile.parse("a.xlsx").read() for s in d.spans] == PARTS_OF_SPEECH
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,8 @@ import atexit
 import gc
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import typer
 
@@ -77,6 +79,26 @@ class _Messages(logging.Handler):
         print(record.getMessage(), file=sys.stderr)
 
 
+@contextmanager
+def _explaining_shortages() -> Iterator[None]:
+    """A command names the files that it cannot write. That leaves stdout and temporary files."""
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        with suppress(OSError):
+            sys.stdout.close()  # Or Python would try again as it exits.
+        if isinstance(error, BrokenPipeError):
+            sys.exit(1)
+        raise HandfulError(
+            f"{error.strerror or error}; check the disk, and run this again", where=error.filename
+        ) from None
+    except MemoryError:
+        raise HandfulError("there is not enough memory; give it the input in smaller parts") from None
+
+
 def main(arguments: list[str] | None = None) -> None:
     # PyTorch's imports leave so many objects that scanning them all, then and at exit, costs seconds.
     gc.set_threshold(*gc.get_threshold()[:2], 1000)
@@ -85,7 +107,8 @@ def main(arguments: list[str] | None = None) -> None:
     log.setLevel(logging.INFO)
     log.addHandler(messages := _Messages())
     try:
-        app(arguments, prog_name="handful")
+        with _explaining_shortages():
+            app(arguments, prog_name="handful")
     except HandfulError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)

@@ -106,7 +106,7 @@ def _layout(lines: list[str], split: Splitter, tag_column: int | None) -> tuple[
         named = [n for n, cell in enumerate(header[: layout.width]) if _TAG_HEADING.fullmatch(cell)]
         if named and layout.bare and tag_column is None:
             layout = _by_content(rows, split, named[-1])
-        return replace(_with_header(layout, header), header_line=header_line), rows
+        return replace(_with_header(layout, header, rows), header_line=header_line), rows
     if not _has_title(lines, rows, layout):
         return layout, rows
     layout = _by_content(rows[1:], split, tag_column)
@@ -118,12 +118,15 @@ def _is_remark(line: str) -> bool:
     return DOCUMENT_MARKER in line or line[:1] == "#"
 
 
-def _with_header(layout: Layout, header: Row) -> Layout:
+def _with_header(layout: Layout, header: Row, rows: Sequence[Row]) -> Layout:
     token, tag = _named(_WORD_HEADING, header), layout.tags.start
     if token is None or token >= layout.width or token == tag:
         return layout
     tags = layout.tags if token < tag else slice(tag, tag + 1)
-    width = layout.width if tags.stop is None else max(token, tag) + 1
+    further = (cell for row in rows for cell in row[layout.width : len(header)])
+    if tags.stop is None and not all(map(is_tag, further)):
+        tags = slice(tag, layout.width)
+    width = layout.width if tags.stop is None else max(token + 1, tags.stop)
     sentence, optional = _named(_SENTENCE_HEADING, header), max(len(header), layout.width) - width
     return replace(layout, token=token, tags=tags, width=width, sentence=sentence, optional=optional)
 

@@ -11,7 +11,7 @@ from typing import TextIO
 
 from handful.atomic import replacing
 from handful.document import Document
-from handful.errors import HandfulError
+from handful.errors import HandfulError, unwritable
 from handful.formats import brat
 from handful.formats.discovery import extension
 from handful.formats.reading import is_wanted
@@ -68,8 +68,7 @@ def _explained(path: Path | None) -> Iterator[None]:
     except BrokenPipeError:
         raise  # Whoever was reading has seen enough, as `head` does. That is not bad input.
     except OSError as error:
-        problem = f"cannot be written ({error.strerror or error})"
-        raise HandfulError(f"{problem}; name another place", where=path or "stdout") from None
+        raise unwritable(error, path or "stdout") from None
     except UnicodeEncodeError as error:
         half = error.object[error.start]
         raise HandfulError(f"a document holds {half!a}, half of a character; remove it", where=path) from None

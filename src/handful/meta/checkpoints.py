@@ -39,8 +39,9 @@ def curve_lines(curve: Iterable[Point]) -> str:
 
 def remove_checkpoints(folder: Path) -> None:
     """Remove the folder, unless it holds something else."""
-    for suffix in ("safetensors", "jsonl", "journal"):
-        for file in folder.glob(f"{'[0-9a-f]' * 16}.{suffix}"):
+    own = [f"{'[0-9a-f]' * 16}.{suffix}" for suffix in ("safetensors", "jsonl", "journal")]
+    for pattern in (*own, ".tmp??????"):  # safetensors leaves the last if it is killed.
+        for file in folder.glob(pattern):
             file.unlink()
     folder.rmdir()
 

@@ -135,7 +135,7 @@ def _has_a_word_a_line(source: Source) -> bool:
         return True
     # In a table they could be texts of one word, unless the rows come in sentences.
     lines = source.head_lines()
-    sentences = "".join("w" if line.strip(" \t,;") else " " for line in lines).split()
+    sentences = "".join("w" if line.strip(" \t,;") else " " for line in lines[layout.header_line :]).split()
     is_in_sentences = layout.sentence is not None or 2 <= len(sentences) <= len(rows) / 2
     header = layout.split(lines[max(layout.header_line - 1, 0)])
     return is_in_sentences and "text" not in map(table.folded, header)

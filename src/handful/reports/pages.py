@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from handful.atomic import replacing
-from handful.errors import HandfulError
+from handful.errors import HandfulError, unwritable
 from handful.formats.html import templates
 
 
@@ -25,4 +25,4 @@ def _write(page: str, path: Path) -> None:
         with replacing(path) as draft:
             draft.write_text(page, "utf-8", errors="replace", newline="")  # Text may hold half a character.
     except OSError as error:
-        raise HandfulError(f"cannot be written: {error.strerror}", where=path) from None
+        raise unwritable(error, path) from None

@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import socket
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -16,7 +17,7 @@ from handful.running.job import Predictor
 log = logging.getLogger(__name__)
 
 _WAVE = 64  # Shards for each worker in one dataset, which bounds what the driver holds.
-_RETRIES = 3  # Ray's default is for ever, and a shard that needs too much memory kills every worker.
+_ATTEMPTS = 3  # Ray would go on for ever, though a shard that needs too much memory kills every worker.
 
 
 def predict_on_ray(
@@ -27,18 +28,18 @@ def predict_on_ray(
         cpus, gpus = (int(ray.cluster_resources().get(kind, 0)) for kind in ("CPU", "GPU"))
         gpus *= predictor.uses_gpu
         workers = min(workers or gpus or cpus, cpus) or 1
+        attempts = ray.remote(num_cpus=0, max_restarts=-1, max_task_retries=-1)(_Attempts).remote()
         shared = ray.put(predictor)
-        while wave := [{"texts": json.dumps(shard)} for shard in islice(shards, _WAVE * workers)]:
+        rows = ({"number": number, "texts": json.dumps(shard)} for number, shard in enumerate(shards))
+        while wave := [*islice(rows, _WAVE * workers)]:
             dataset = ray.data.from_items(wave, override_num_blocks=len(wave)).map(
                 _Worker,
-                fn_constructor_args=[shared],
+                fn_constructor_args=[shared, attempts],
                 compute=ray.data.ActorPoolStrategy(
                     size=min(workers, len(wave)), max_tasks_in_flight_per_actor=2
                 ),
                 num_cpus=1,
                 num_gpus=gpus and 1 / -(-workers // gpus),
-                max_restarts=_RETRIES,
-                max_task_retries=_RETRIES,
             )
             for row in dataset.iter_rows():
                 if row["error"]:
@@ -46,15 +47,33 @@ def predict_on_ray(
                 yield json.loads(row["results"])
 
 
+class _Attempts:
+    """Outlives the workers."""
+
+    def __init__(self) -> None:
+        self._counts = Counter[int]()
+
+    def begin(self, shard: int) -> bool:
+        self._counts[shard] += 1
+        return self._counts[shard] <= _ATTEMPTS
+
+
 class _Worker:
-    def __init__(self, predictor: Any) -> None:
+    def __init__(self, predictor: Any, attempts: Any) -> None:
         import ray
 
         self._predictor: Predictor[Any] = ray.get(predictor)
+        self._may_begin = lambda shard: ray.get(attempts.begin.remote(shard))
 
-    def __call__(self, row: dict[str, str]) -> dict[str, str]:
+    def __call__(self, row: dict[str, Any]) -> dict[str, str]:
+        texts = json.loads(row["texts"])
         try:
-            return {"results": json.dumps([*self._predictor(json.loads(row["texts"]))]), "error": ""}
+            if not self._may_begin(row["number"]):
+                raise HandfulError(
+                    f"{_ATTEMPTS} workers died on the texts from {texts[0][:60]!r}; give each more memory, "
+                    "as with fewer --workers, and run this again to go on"
+                )
+            return {"results": json.dumps([*self._predictor(texts)]), "error": ""}
         except HandfulError as error:
             return {"results": "", "error": str(error)}
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from handful.errors import HandfulError
+from handful.errors import HandfulError, unwritable
 
 
 @dataclass
@@ -22,7 +22,7 @@ class Rejects:
             with self.file.open("a" if self.count else "w", encoding="ascii") as stream:
                 stream.write(line + "\n")
         except OSError as failure:
-            raise HandfulError(f"cannot be written ({failure.strerror})", where=self.file) from None
+            raise unwritable(failure, self.file) from None
         self.count += 1
 
 

@@ -1,0 +1,59 @@
+"""What earlier versions saved still opens, and gives the same answers. `make.py` adds a sample."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from handful import store
+from handful.server import database
+from handful.server.workspace import Workspace
+
+HERE = Path(__file__).parent
+TAGGED = "heat it in <SOLVENT>water</SOLVENT> for <TIME>3 days</TIME>."
+# A sample, some commands that use it, and a part of what the last prints.
+USES = [
+    ("model-1/tagger", ["ner predict {} inputs/sentence.txt --format inline"], TAGGED),
+    (
+        "model-1/start",
+        [
+            "ner fit inputs/mentions.txt --start {} -o new",
+            "ner predict new inputs/sentence.txt --format inline",
+        ],
+        TAGGED,
+    ),
+    ("model-1/classifier", ["classify predict {} inputs/phrase.txt --no-reject"], '"label": "vessel"'),
+    ("model-1/multitask", ["multitask predict {} inputs/phrase.txt --task classes"], '"label": "vessel"'),
+    (
+        "model-1/multitask",
+        ["multitask predict {} inputs/sentence.txt --task mentions --format inline"],
+        TAGGED,
+    ),
+]
+
+
+@pytest.fixture(autouse=True)
+def copied(tmp_path):
+    shutil.copytree(HERE, tmp_path, dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize(("sample", "lines", "printed"), USES)
+def test_a_model(handful, sample, lines, printed):
+    for line in lines:
+        result = handful(line.format(sample))
+        assert result.status == 0, result.err
+    assert printed in result.out
+
+
+def test_a_workspace(tmp_path):
+    workspace = Workspace(tmp_path / "workspace-1.db")
+    assert workspace.mentions() == {"SOLVENT": 4, "TIME": 4}
+    (entry,) = workspace.entries("open", "loaded")
+    workspace.save(entry.number, entry.revision, [(11, 16, "SOLVENT", None)], "finished")
+    assert [example.spans[0].text for example in workspace.examples()[::4]] == ["water", "water"]
+
+
+def test_every_version_has_a_sample_and_every_sample_a_use():
+    assert (HERE / f"model-{store.FORMAT}").is_dir()
+    assert (HERE / f"workspace-{database.FORMAT}.db").is_file()
+    assert set(HERE.glob("model-*/*")) == {HERE / sample for sample, _, _ in USES}
