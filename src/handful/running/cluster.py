@@ -5,7 +5,7 @@ import logging
 import os
 import socket
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
@@ -63,7 +63,7 @@ class _Worker:
         import ray
 
         self._predictor: Predictor[Any] = ray.get(predictor)
-        self._may_begin = lambda shard: ray.get(attempts.begin.remote(shard))
+        self._may_begin: Callable[[int], object] = lambda shard: ray.get(attempts.begin.remote(shard))
 
     def __call__(self, row: dict[str, Any]) -> dict[str, str]:
         texts = json.loads(row["texts"])

@@ -60,7 +60,9 @@ def read_uploads(files: Mapping[str, bytes], split: Split, column: str | None) -
             try:
                 Path(folder, name).write_bytes(content)
             except OSError as error:
-                raise HandfulError(f"cannot be read ({error.strerror}); rename it", where=name) from None
+                raise HandfulError(
+                    f"cannot be taken in ({error.strerror}); rename it, or make room on the disk", where=name
+                ) from None
         try:
             return read_texts([Path(folder, name) for name in files], split, column=column)
         except HandfulError as error:
