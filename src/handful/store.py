@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +16,7 @@ from safetensors import numpy as safetensors
 
 from handful import hub
 from handful.atomic import replacing
-from handful.errors import HandfulError
+from handful.errors import HandfulError, unwritable
 
 FORMAT = 1
 MANIFEST = "handful.json"
@@ -70,7 +71,7 @@ class Stored(Generic[Settings]):
                 with replacing(folder) as draft:
                     self._write(draft)
         except OSError as error:
-            raise HandfulError(f"cannot be written: {error.strerror}", where=folder) from None
+            raise unwritable(error, folder) from None
 
     def _serialised(self) -> tuple[_Manifest, dict[str, bytes]]:
         contents = {_WEIGHTS: safetensors.save(dict(self.arrays)), **self.files}
@@ -81,14 +82,13 @@ class Stored(Generic[Settings]):
 
     def _write(self, folder: Path) -> None:
         manifest, contents = self._serialised()
-        named = {manifest.name_on_disk(name): content for name, content in contents.items()}
+        named = {MANIFEST: f"{manifest.model_dump_json(indent=2)}\n".encode()}
         named |= {CURVE: self.curve.encode()} if self.curve else {}
+        named |= {manifest.name_on_disk(name): content for name, content in contents.items()}
         earlier = {CURVE, *_files_of(folder)}
-        for name, content in named.items():
-            with replacing(folder / name) as draft:
-                draft.write_bytes(content)
-        with replacing(folder / MANIFEST) as draft:
-            draft.write_text(manifest.model_dump_json(indent=2) + "\n", "utf-8")
+        with ExitStack() as drafts:  # None takes its place until all are written, and the manifest is last.
+            for name, content in named.items():
+                drafts.enter_context(replacing(folder / name)).write_bytes(content)
         for name in earlier - named.keys():
             (folder / name).unlink(missing_ok=True)
 

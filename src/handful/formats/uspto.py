@@ -10,13 +10,15 @@ from xml.parsers.expat import ErrorString
 
 from handful.document import UNLABELLED, Document
 from handful.errors import HandfulError
-from handful.formats.source import Line, Source
+from handful.formats.source import MAX_CHARACTERS, Line, Source
 
 _ROOTS = ("us-patent-grant", "us-patent-application")
 _SECTIONS = {"invention-title", "abstract", "description", "claims"}
 _BLOCKS = {*_SECTIONS, "p", "heading", "li", "row", "claim-text"}
 _SPACED = {"br", "entry"}
 _NUMBER = {"country", "doc-number", "kind"}
+_MAX_DEPTH = 200
+_MAX_MARKUP_LINES = 10_000  # Expat reads an unfinished comment or tag again for each line.
 
 
 def recognises(source: Source) -> bool:
@@ -24,9 +26,8 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    lines, again = tee(
-        line for line in enumerate(source.stream, 1) if line[1].strip()
-    )  # The parser finds bad bytes.
+    # The parser finds bad bytes.
+    lines, again = tee(line for line in source.unchecked_lines() if line[1].strip())
     patents = accumulate(text.lstrip("\ufeff \t").startswith("<?xml ") for _, text in again)
     for _, group in groupby(lines, lambda _: next(patents)):
         try:
@@ -47,17 +48,25 @@ def _parse(lines: Iterator[Line], source: Source) -> Iterator[Document]:
         parser.feed(text.lstrip("\ufeff \t"))
         for number, text in lines:  # noqa: B007
             parser.feed(text)
+            patent.markup_lines += 1
+            if patent.markup_lines > _MAX_MARKUP_LINES:
+                raise OverflowError(f"{_MAX_MARKUP_LINES:,} lines in a comment or tag")
         parser.close()
-    except (ParseError, UnicodeError) as failure:
-        reason = ErrorString(failure.code) if isinstance(failure, ParseError) else "bytes that are not text"
-        message = f"not well-formed XML ({reason}); download it again"
-        error = _BadPatentError(message, where=source.at(number))
+    except (ParseError, UnicodeError, OverflowError) as failure:
+        error = _BadPatentError(f"{_explained(failure)}; download it again", where=source.at(number))
         error.number = patent.number
         raise error from None
     if patent.root in _ROOTS:
         yield Document(
             "\n".join(patent.lines), id=patent.number or None, labelled=UNLABELLED, origin=source.at(first)
         )
+
+
+def _explained(failure: Exception) -> str:
+    if isinstance(failure, OverflowError):
+        return f"the patent has over {failure}"
+    reason = ErrorString(failure.code) if isinstance(failure, ParseError) else "bytes that are not text"
+    return f"not well-formed XML ({reason})"
 
 
 class _Patent:
@@ -68,11 +77,13 @@ class _Patent:
         self.lines: list[str] = []
         self._path: list[str] = []
         self._pieces: list[str] = []
-        self._open_sections = 0
+        self._open_sections = self._size = self.markup_lines = 0
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self.root = self.root or tag
         self._path.append(tag)
+        if len(self._path) > _MAX_DEPTH:
+            raise OverflowError(f"{_MAX_DEPTH} levels of elements")
         self._open_sections += tag in _SECTIONS
         self._break(tag)
         if tag in ("p", "li") and attributes.get("num", "").strip("0"):
@@ -84,8 +95,12 @@ class _Patent:
         self._path.pop()
 
     def data(self, text: str) -> None:
+        self.markup_lines = 0
         if self._open_sections:
             self._pieces.append(text)
+            self._size += len(text)
+            if self._size > MAX_CHARACTERS:
+                raise OverflowError(f"{MAX_CHARACTERS:,} characters")
         elif self._path[2:4] == ["publication-reference", "document-id"] and self._path[-1] in _NUMBER:
             self.number += text.strip()
 
