@@ -32,4 +32,4 @@ def _rows(path: Path, encoding: str | None) -> Iterator[Row]:
             yield from next(iter(sheets.values()), ())
     else:
         with open_source(path, Options(encoding=encoding)) as source:
-            yield from table.rows(source, text_tables._delimiter(source, table.first_rows(source)))
+            yield from table.rows(source, text_tables.likeliest_delimiter(source, table.first_rows(source)))

@@ -30,7 +30,9 @@ def read_delimited(source: Source, label_column: str | None) -> Iterator[Documen
     for name in _header_names(source.options, tables.values()):
         if rows := table.from_header(source, tables, name):
             return table.documents(rows, name, source.options)
-    return _without_header(table.rows(source, _delimiter(source, tables)), source.options, label_column)
+    return _without_header(
+        table.rows(source, likeliest_delimiter(source, tables)), source.options, label_column
+    )
 
 
 def read_workbook(file: Path, options: Options, label_column: str | None) -> Iterator[Document]:
@@ -81,7 +83,7 @@ def _is_example(row: Sequence[str]) -> bool:
     return len(row) == 2 and all(row) and any(len(cell.split()) > _HEADING_WORDS for cell in row)
 
 
-def _delimiter(source: Source, tables: dict[str, list[list[str]]]) -> str:
+def likeliest_delimiter(source: Source, tables: dict[str, list[list[str]]]) -> str:
     """A tab if most lines have one, as it is rare in text. Or else the one that gives the most even rows."""
     lines = [line for line in source.head_lines(table.ROWS_ABOVE_HEADER) if line.strip()]
     if 2 * sum("\t" in line for line in lines) > len(lines):

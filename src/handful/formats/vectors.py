@@ -25,10 +25,10 @@ log = logging.getLogger(__name__)
 Vector = NDArray[np.float32]
 _Entry = tuple[str, Callable[[], Vector]]  # Only the vectors that are kept are parsed.
 
-_HEADER = re.compile(r"\s*(\d+)[ \t]+(\d+)\s*")  # How many words, and how many numbers each has.
+_HEADER = re.compile(r"\s*(\d{1,12})[ \t]+(\d{1,12})\s*")  # How many words, and how many numbers each has.
 _NUMBER = re.compile(r"-?\d+\.\d+(e[-+]?\d+)?")
 _GAP = re.compile(r"[ \t]+")  # Not every kind of space: a word may hold a no-break one.
-_FIRST_WORD = re.compile(rb"(\d+) (\d+) *\n[^ \n]* ")
+_FIRST_WORD = re.compile(rb"(\d{1,12}) (\d{1,12}) *\n[^ \n]* ")
 _CONTROL = re.compile("[\0-\x08\x0e-\x1f\ufffd]")
 _FASTTEXT_MODEL = (793712314).to_bytes(4, "little")
 _MAX_WORD_BYTES = 1000

@@ -5,39 +5,61 @@ It sees no embedding, only likenesses, so it cannot learn the training relations
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from handful.link.graph import Ids
+from handful.link.graph import Graph, Ids
 from handful.link.matcher import Example, Matcher, Scorer
 from handful.link.tasks import Task
 from handful.link.views import Views
 
 _QUERIES, _RIVALS = 16, 255
 _HIDDEN = 64
+_FOLDS, _LEAST_PAIRS = 6, 20
 
 
 class Evidence(Matcher):
     rate = 3e-3
 
-    def __init__(self, views: Views) -> None:
+    def __init__(self, graph: Graph, names: NDArray[np.float16]) -> None:
         super().__init__()
-        self._views, count = views, len(views.all)
+        self._graph, self._names = graph, names
+        self.register_buffer("names", torch.from_numpy(names))
+        self._views = Views(graph, names)
+        self._without: dict[str, Views] = {}  # For a task from the background, views that lack its relation.
+        count = len(self._views.all)
         self.of_pair = nn.Linear(count + 4, _HIDDEN)
         self.of_head, self.of_tail = (nn.Linear(2 * count + 1, _HIDDEN, bias=False) for _ in range(2))
         self.of_example = nn.Linear(count + 2, _HIDDEN, bias=False)
         self.weigh = nn.Sequential(nn.ReLU(), nn.Linear(_HIDDEN, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, 1))
 
+    def more_tasks(self) -> list[Task]:
+        """Some of the background's relations at a time are hidden, and become tasks."""
+        graph, tasks = self._graph, []
+        order = np.random.default_rng(0).permutation(len(graph.relations))
+        for hidden in np.array_split(order, _FOLDS):
+            views = Views(graph.without(hidden), self._names)
+            for relation in hidden:
+                if len(pairs := graph.triples[graph.triples[:, 1] == relation, ::2]) >= _LEAST_PAIRS:
+                    tasks.append(Task(graph.relations[relation], pairs, graph.like(pairs[:, 1])))
+                    self._without[graph.relations[relation]] = views
+        return tasks
+
     def loss(self, task: Task, random: np.random.Generator) -> Tensor:
         """Each true tail against the others and some rivals, which the queries share."""
         example, heads, drawn, _ = task.episode(_QUERIES, _RIVALS, random)
         tails, places = np.unique(np.concatenate([drawn[:, 0], drawn[0]]), return_inverse=True)
-        scores, wanted = self.scorer(example, tails)(heads), places[: len(heads)]
+        views = self._without.get(task.relation, self._views)
+        scores, wanted = self._scorer(views, example, tails)(heads), places[: len(heads)]
         is_other = task.holds(heads[:, None], tails) & (np.arange(len(tails)) != wanted[:, None])
         hidden, true = (torch.from_numpy(array).to(scores.device) for array in (is_other, wanted))
         return nn.functional.cross_entropy(scores.masked_fill(hidden, -torch.inf), true)
 
     def scorer(self, example: Example, tails: Ids) -> Scorer:
-        views, ends = self._views, np.array(example)
+        return self._scorer(self._views, example, tails)
+
+    def _scorer(self, views: Views, example: Example, tails: Ids) -> Scorer:
+        ends = np.array(example)
         columns = np.concatenate([ends, tails])
         against = [view(columns) for view in views.all]
 
@@ -46,10 +68,10 @@ class Evidence(Matcher):
             return self._tensor(np.stack([view(rows) for view in against], 2))
 
         def standing(to_example: Tensor, entities: Ids) -> Tensor:
-            return torch.cat([to_example.flatten(1), self._degrees(entities)[:, None]], 1)
+            return torch.cat([to_example.flatten(1), self._tensor(views.degrees[entities])], 1)
 
         from_ends = likeness(ends)
-        fixed = self.of_example(torch.cat([from_ends[0, 1], self._degrees(ends)]))
+        fixed = self.of_example(torch.cat([from_ends[0, 1], self._tensor(views.degrees[ends, 0])]))
         fixed = fixed + self.of_tail(standing(from_ends[:, 2:].transpose(0, 1), tails))
 
         def score(heads: Ids) -> Tensor:
@@ -62,8 +84,5 @@ class Evidence(Matcher):
 
         return score
 
-    def _degrees(self, entities: Ids) -> Tensor:
-        return self._tensor(self._views.degrees[entities] / 4)
-
-    def _tensor(self, array: np.ndarray) -> Tensor:
+    def _tensor(self, array: NDArray[np.float32]) -> Tensor:
         return torch.from_numpy(array).to(self.of_pair.weight.device)

@@ -26,10 +26,11 @@ class NeighbourEncoder(nn.Module):
     def __init__(self, graph: Graph, tables: Tables, recipe: Recipe) -> None:
         super().__init__()
         self.tables, self.mix = tables, nn.Linear(2 * recipe.width, recipe.width)
+        self.by_degree = nn.Parameter(0.3 * torch.randn(recipe.width))
         self.drop = nn.Dropout(0.2)
         shuffled = np.random.default_rng(0).permutation(graph.edges)
         self._edges = shuffled[shuffled[:, 0].argsort(kind="stable")]
-        degrees = np.bincount(self._edges[:, 0], minlength=len(graph.entities))
+        self._degrees = degrees = np.bincount(self._edges[:, 0], minlength=len(graph.entities))
         self._starts, self._sizes = degrees.cumsum() - degrees, degrees.clip(max=recipe.neighbours)
 
     def forward(self, entities: Ids) -> Tensor:
@@ -42,7 +43,8 @@ class NeighbourEncoder(nn.Module):
             embedding_bag(torch.tensor(members, device=device), table, bags)
             for members, table in ((relations, self.tables.relations), (neighbours, self.tables.entities))
         ]
-        return torch.tanh(self.mix(self.drop(torch.cat(means, 1))))
+        degrees = torch.tensor(np.log1p(self._degrees[entities]) - 1, dtype=torch.float32, device=device)
+        return torch.tanh(self.mix(self.drop(torch.cat(means, 1))) + degrees[:, None] * self.by_degree)
 
 
 class GMatching(Matcher):
@@ -61,8 +63,9 @@ class GMatching(Matcher):
         example, heads, tails, is_true = task.episode(_QUERIES, 1, random)
         entities = self.neighbours(np.concatenate([example, heads, tails.flatten()]))
         head, tail, queries, candidates = entities.split([1, 1, len(heads), tails.size])
-        pairs = self.pair(queries[:, None], candidates.unflatten(0, tails.shape))
-        true, false = self.match(pairs, self.pair(head, tail)[0]).T
+        with mixed_precision(entities.device):
+            pairs = self.pair(queries[:, None], candidates.unflatten(0, tails.shape))
+            true, false = self.match(pairs, self.pair(head, tail)[0]).T
         return ((_MARGIN + false - true).relu() * torch.from_numpy(~is_true[:, 1]).to(true.device)).mean()
 
     def scorer(self, example: Example, tails: Ids) -> Scorer:

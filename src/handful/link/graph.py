@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,11 +40,30 @@ class Graph:
 
     @cached_property
     def types(self) -> Ids:
-        return np.unique([*map(type_of, self.entities)], return_inverse=True)[1]
+        return _numbered(map(type_of, self.entities))
+
+    @cached_property
+    def namesakes(self) -> Ids:
+        """The same for entities that have the same label."""
+        return _numbered(label_of(name).casefold() for name in self.entities)
+
+    @cached_property
+    def words(self) -> Ids:
+        """[uses, 2]: an entity, and a word of its label."""
+        labels = [label_of(name).casefold().split() or [""] for name in self.entities]
+        return np.column_stack(
+            [np.repeat(range(len(labels)), [*map(len, labels)]), _numbered(chain(*labels))]
+        )
 
     @cached_property
     def _ids(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.entities)}
+
+    def without(self, relations: Ids) -> "Graph":
+        """The same entities, so what is known of their names is not worked out again."""
+        rest = Graph(self.entities, self.relations, self.triples[~np.isin(self.triples[:, 1], relations)])
+        vars(rest).update(types=self.types, namesakes=self.namesakes, words=self.words)
+        return rest
 
     def like(self, entities: Ids) -> Ids:
         """All that share a type with one of them."""
@@ -81,6 +101,11 @@ def label_of(name: str) -> str:
     """The name as it would be said: without its type or address, and with spaces."""
     label = name.strip("<>").rpartition("/" if "://" in name else ":")[2].rpartition("#")[2]
     return label.replace("_", " ").strip() or name
+
+
+def _numbered(names: Iterable[str]) -> Ids:
+    numbers: dict[str, int] = {}
+    return np.fromiter((numbers.setdefault(name, len(numbers)) for name in names), np.int64)
 
 
 def _loose(name: str) -> str:

@@ -18,6 +18,10 @@ class Matcher(nn.Module, ABC):
 
     rate: float
 
+    def more_tasks(self) -> list[Task]:
+        """Those that it can make for itself."""
+        return []
+
     @abstractmethod
     def loss(self, task: Task, random: np.random.Generator) -> Tensor:
         """Of an episode that is drawn from the task."""

@@ -47,7 +47,9 @@ def pretrained(graph: Graph, recipe: Recipe, device: torch.device, checkpoints: 
     steps = max(math.ceil(recipe.passes * len(graph.triples) / batch), _FEWEST_STEPS)
     schedule = Schedule(steps=steps, rate=_RATE, anneal=True, evaluations=2, seed=recipe.seed)
     train(tables, loss, schedule, checkpoints=checkpoints, run=(recipe.embeddings, graph.triples.tobytes()))
-    return tables.requires_grad_(False)
+    for table in tables.requires_grad_(False).parameters():
+        table.copy_(nn.functional.layer_norm(table, table.shape[1:]))
+    return tables
 
 
 def scores(

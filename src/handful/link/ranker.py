@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
@@ -35,7 +35,6 @@ log = logging.getLogger(__name__)
 TASK = "link"
 Triples = str | Path | GraphFile | Iterable[tuple[str, str, str]]
 
-_DEV_PAIRS = 50  # Of each relation: the choice of a checkpoint need not be exact.
 _EVALUATIONS = 5
 
 
@@ -51,7 +50,6 @@ class Ranker:
     recipe: Recipe
     graph: Graph = field(repr=False)
     matcher: Matcher = field(repr=False)
-    tables: dict[str, NDArray[Any]] = field(repr=False)  # The frozen vectors that `evidence` compares.
     taught: dict[Split, list[str]] = field(repr=False)  # The relations of the training and dev tasks.
     curve: str = field(default="", repr=False)
 
@@ -80,21 +78,18 @@ class Ranker:
             *map(len, (known.relations, tasks, dev)),
         )
 
-        embeddings, tables = pretrained(known, recipe, place, checkpoints), {}
-        if recipe.method == "evidence":
-            run = (recipe.encoder, known.entities)
-            names = remembered(checkpoints, run, lambda: name_vectors(known, recipe.encoder, place))
-            tables = {
-                "names": names.cpu().numpy(),
-                "entities": embeddings.entities.detach().half().cpu().numpy(),
-            }
         with seeded(recipe.seed):
-            matcher = _matcher(recipe, known, embeddings, tables).to(place)
+            if recipe.method == "gmatching":
+                matcher: Matcher = GMatching(known, pretrained(known, recipe, place, checkpoints), recipe)
+            else:
+                run = (recipe.encoder, known.entities)
+                names = remembered(checkpoints, run, lambda: name_vectors(known, recipe.encoder, place))
+                matcher = Evidence(known, names.cpu().numpy())
         taught: dict[Split, list[str]] = {
             "train": [t.relation for t in tasks],
             "dev": [t.relation for t in dev],
         }
-        ranker = cls(recipe, known, matcher, tables, taught)
+        ranker = cls(recipe, known, matcher.to(place), taught)
         return replace(ranker, curve=ranker._train(tasks, dev, checkpoints))
 
     @classmethod
@@ -102,11 +97,15 @@ class Ranker:
         stored = store.load(location, TASK, Recipe)
         names, arrays, recipe = json.loads(stored.files["names.json"]), stored.arrays, stored.settings
         graph = Graph(names["entities"], names["relations"], arrays["triples"].astype(np.int64))
-        tables = {name: arrays[name] for name in ("names", "entities") if name in arrays}
         with seeded(0):
-            matcher = _matcher(recipe, graph, None, tables)
+            is_published = recipe.method == "gmatching"
+            matcher = (
+                GMatching(graph, Tables(graph, recipe.width), recipe)
+                if is_published
+                else Evidence(graph, arrays["names"])
+            )
         restore(matcher, arrays)
-        return cls(recipe, graph, matcher.to(choose_device(device)).eval(), tables, names["taught"])
+        return cls(recipe, graph, matcher.to(choose_device(device)).eval(), names["taught"])
 
     def save(self, folder: str | Path) -> None:
         self._stored().save(Path(folder))
@@ -143,11 +142,16 @@ class Ranker:
         return Scores.of(tasks, self.matcher)
 
     def _train(self, tasks: Sequence[Task], dev: Sequence[Task], checkpoints: Path | None) -> str:
-        both_ways = [*tasks, *(task.inverse(self.graph) for task in tasks)]
-        checks = [replace(task, pairs=task.pairs[: 1 + _DEV_PAIRS]) for task in dev]
+        kinds = [
+            [*some, *(task.inverse(self.graph) for task in some)]
+            for some in (tasks, self.matcher.more_tasks())
+            if some
+        ]
+        checks = [trial for task in dev for trial in task.trials(count=8, queries=10, rivals=500)]
 
         def loss(step: Step) -> Tensor:
-            return self.matcher.loss(both_ways[step.random.integers(len(both_ways))], step.random)
+            some = kinds[step.number % len(kinds)]
+            return self.matcher.loss(some[step.random.integers(len(some))], step.random)
 
         schedule = Schedule(
             steps=self.recipe.steps,
@@ -164,17 +168,9 @@ class Ranker:
         )
 
     def _stored(self) -> store.Stored[Recipe]:
-        arrays = arrays_of(self.matcher) | self.tables | {"triples": self.graph.triples.astype(np.int32)}
+        arrays = arrays_of(self.matcher) | {"triples": self.graph.triples.astype(np.int32)}
         names = {"entities": self.graph.entities, "relations": self.graph.relations, "taught": self.taught}
         return store.Stored(TASK, self.recipe, arrays, {"names.json": json.dumps(names).encode()}, self.curve)
-
-
-def _matcher(
-    recipe: Recipe, graph: Graph, embeddings: Tables | None, tables: dict[str, NDArray[Any]]
-) -> Matcher:
-    if recipe.method == "gmatching":
-        return GMatching(graph, embeddings or Tables(graph, recipe.width), recipe)
-    return Evidence(Views(graph, [*tables.values()]))
 
 
 def _file(graph: Triples) -> GraphFile:

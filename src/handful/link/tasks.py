@@ -45,6 +45,17 @@ class Task:
     def inverse(self, graph: Graph) -> "Task":
         return Task(self.relation, self.pairs[:, ::-1], graph.like(self.pairs[:, 0]))
 
+    def trials(self, count: int, queries: int, rivals: int) -> list["Task"]:
+        """Small versions of it, each with an example of its own."""
+        random = np.random.default_rng(0)
+        samples = (random.permutation(self.pairs)[: 1 + queries] for _ in range(count))
+        return [
+            Task(
+                f"{self.relation} {n}", pairs, np.union1d(random.choice(self.candidates, rivals), pairs[:, 1])
+            )
+            for n, pairs in enumerate(samples)
+        ]
+
     def holds(self, heads: Ids, tails: Ids) -> NDArray[np.bool_]:
         keys = heads << 32 | tails
         found: NDArray[np.bool_] = self._keys[self._keys[:-1].searchsorted(keys)] == keys

@@ -1,6 +1,7 @@
 """The ways in which two entities can be alike or tied together, each as a table of numbers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from itertools import product, starmap
 from typing import Any
 
 import numpy as np
@@ -34,31 +35,38 @@ def name_vectors(graph: Graph, encoder_name: str, device: torch.device) -> torch
 
 
 class Views:
-    def __init__(self, graph: Graph, dense: Sequence[NDArray[Any]]) -> None:
+    def __init__(self, graph: Graph, names: NDArray[np.float16]) -> None:
         head, relation, tail = graph.edges.T
-        count, everyone = len(graph.entities), np.arange(len(graph.entities))
+        count, kinds = len(graph.entities), 2 * len(graph.relations)
         self._edges, self._count = graph.edges[relation.argsort(kind="stable")], count
-        self._bounds = np.searchsorted(self._edges[:, 1], np.arange(2 * len(graph.relations) + 1))
+        self._bounds = np.searchsorted(self._edges[:, 1], np.arange(kinds + 1))
+        self._own_edges = _marks(head, relation * count + tail, count, kinds * count)
         self._steps: dict[int, Any] = {}
-        self._kinds = _marks(head, relation * count + tail, count, 2 * len(graph.relations) * count)
-        self.degrees = np.log1p(np.bincount(head, minlength=count), dtype=np.float32)
+        self.degrees = np.log1p(np.bincount(head, minlength=count), dtype=np.float32)[:, None] / 4
 
-        neighbours, itself = _marks(head, tail, count, count), _marks(everyone, everyone, count, count)
-        words: dict[str, int] = {}
-        uses = [
-            (entity, words.setdefault(word, len(words)))
-            for entity, name in enumerate(graph.entities)
-            for word in label_of(name).casefold().split()
-        ]
+        everyone, neighbours = np.arange(count), _marks(head, tail, count, count)
+        own_type, own_label = (
+            _marks(everyone, each, count, count) for each in (graph.types, graph.namesakes)
+        )
+        neighbours_types = (neighbours @ own_type).sign()
+        # Entities of one name are often one thing that the graph has under several types.
+        namesakes_neighbours = (own_label @ (own_label.T @ neighbours @ own_label)).sign()
+        neighbours_names = (neighbours @ names.astype(np.float32)).astype(np.float16)
+        spelled = _marks(*graph.words.T, count, graph.words[:, 1].max() + 1)
         profiles = (
             neighbours,
-            _marks(head, relation, count, 2 * len(graph.relations)),
-            _marks(*np.array(uses).reshape(-1, 2).T, count, len(words)),
+            namesakes_neighbours,
+            neighbours_types,
+            _marks(head, relation, count, kinds),
+            spelled,
         )
         self.all: list[View] = [
-            *(_cosines(table) for table in dense),
+            *starmap(_cosines, product((names, neighbours_names), repeat=2)),
             *(_products(weighed, weighed) for weighed in map(_by_rarity, profiles)),
-            _products(neighbours, itself),
+            _products(neighbours, _marks(everyone, everyone, count, count)),
+            _products(_by_rarity(namesakes_neighbours), own_label),
+            _products(own_type, neighbours_types),
+            _products(neighbours_types, own_type),
             _same(graph.types),
             _same(everyone),
         ]
@@ -66,7 +74,7 @@ class Views:
     def walks(self, example: Example, heads: Ids, tails: Ids) -> Iterator[Table]:
         """The chance of reaching each tail from each head by the example's paths: of one edge, of two."""
         first, last = (
-            {*zip(*divmod(self._kinds[[end]].indices, self._count), strict=True)} for end in example
+            {*zip(*divmod(self._own_edges[[end]].indices, self._count), strict=True)} for end in example
         )
         inverse = (len(self._bounds) - 1) // 2
         back: dict[int, list[int]] = {}
@@ -108,12 +116,13 @@ def _products(left: Any, right: Any) -> View:
     return against
 
 
-def _cosines(table: NDArray[Any]) -> View:
-    units = torch.nn.functional.normalize(torch.tensor(table, dtype=torch.float32), dim=1)
+def _cosines(left: NDArray[Any], right: NDArray[Any]) -> View:
+    def units(table: NDArray[Any], rows: Ids) -> torch.Tensor:
+        return torch.nn.functional.normalize(torch.from_numpy(table[rows]).float(), dim=1)
 
     def against(columns: Ids) -> Callable[[Ids], Table]:
-        chosen = units[columns].T
-        return lambda rows: (units[rows] @ chosen).numpy()
+        chosen = units(right, columns).T
+        return lambda rows: (units(left, rows) @ chosen).numpy()
 
     return against
 

@@ -15,7 +15,7 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from handful.atomic import replacing
-from handful.errors import HandfulError
+from handful.errors import HandfulError, unwritable
 
 log = logging.getLogger(__name__)
 
@@ -124,4 +124,4 @@ def _explained(file: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, SafetensorError) as error:
-        raise HandfulError(f"the checkpoint cannot be written: {error}", where=file.parent) from None
+        raise unwritable(error, file.parent) from None
