@@ -1,5 +1,6 @@
 """The one error that a user is meant to see."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -21,6 +22,14 @@ def needs_extra(name: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        raise HandfulError(
-            f"this needs {error.name or name}; in Handful's folder, run: pip install '.[{name}]'"
-        ) from None
+        raise HandfulError(f"this needs {error.name or name}; {_how_to_install(name)}") from None
+
+
+def _how_to_install(extra: str) -> str:
+    """The name `handful` is given only to a pip that has the package, and so will not look it up on PyPI."""
+    from importlib.metadata import distributions
+
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    if any(distributions(name="handful")):
+        return f'run: {python} -m pip install "handful[{extra}]"'
+    return f'in Handful\'s folder, run: {python} -m pip install ".[{extra}]"'
