@@ -22,7 +22,7 @@ def needs_extra(name: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        raise HandfulError(f"this needs {error.name or name}; {_how_to_install(name)}") from None
+        raise HandfulError(f"this needs the {name} extra ({error}); {_how_to_install(name)}") from None
 
 
 def _how_to_install(extra: str) -> str:
