@@ -1,15 +1,11 @@
 """The shipped models on their real encoder, which the first run downloads."""
 
-import re
-from pathlib import Path
-
 import pytest
 
 from handful import Tagger
 from handful.cli import main
 from handful.store import BUILTIN
 
-ROOT = Path(__file__).parents[1]
 PROCEDURE = (
     "Example 4\nTo 2-chloropyridine (1.1 g) in dry THF (20 mL) was added sodium hydride (0.3 g), and the "
     "mixture was stirred at 60 °C for 3 h under argon. It was washed with brine to give the title compound "
@@ -77,12 +73,6 @@ def test_the_demo_finds_every_type(capsys):
     tagged = " ".join(capsys.readouterr().out.partition("Found in new text")[2].split())
     for mention in ("Benzyl bromide | REACTANT", "toluene | SOLVENT", "92% | YIELD", "30 minutes | TIME"):
         assert f"[{mention}]" in tagged
-
-
-def test_the_readme_prints_what_it_shows(capsys):
-    code, shown = re.findall(r"```(?:python|text)\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)
-    exec(code, {})
-    assert capsys.readouterr().out == shown
 
 
 def test_they_are_small_and_have_cards():

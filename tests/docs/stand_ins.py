@@ -1,0 +1,146 @@
+"""The files that each page's samples name, and tiny models in the place of the real ones.
+
+`FILES` maps a page to the paths that its samples read but do not write. A path's content is a string, a list
+of documents to write in the format of its name, or a function that makes the path.
+"""
+
+import random
+from contextlib import contextmanager
+from unittest.mock import patch
+from zipfile import ZipFile
+
+from handful import Tagger, write
+from handful.formats import inline
+from handful.meta import Schedule
+from handful.ner.meta_training import meta_train
+from handful.ner.recipe import Recipe
+
+LAB = ("SOLVENT", "TIME", "VESSEL")
+WLP = ("Reagent", "Action", "Device")
+CHEMU = ("REACTION_PRODUCT", "REACTION_STEP", "STARTING_MATERIAL")
+VERBS = ("stir", "heat", "cool", "then")
+PHRASES = (["water", "toluene", "methanol"], ["2 hours", "30 minutes", "3 days"], ["flask", "tube", "beaker"])
+
+
+def marked_up(types):
+    draw = random.Random(0)
+    for _ in range(12):
+        marks = (f"<{name}>{draw.choice(own)}</{name}>" for name, own in zip(types, PHRASES, strict=True))
+        yield "Stir it in {} for {} in the {}.".format(*marks)
+
+
+def tagged(types):
+    return [inline.parse(line) for line in marked_up(types)]
+
+
+def brat(documents):
+    return lambda path: write(documents, path, "brat")
+
+
+def classified(separator):
+    classes = zip(("wet", "slow", "glass"), PHRASES, strict=True)
+    rows = [(f"{verb} the {phrase}", name) for name, own in classes for phrase in own for verb in VERBS]
+    return "".join(separator.join(row) + "\n" for row in [("text", "label"), *rows])
+
+
+def tagger(path):
+    Tagger.fit(TAGGED).save(path)
+
+
+TAGGED, INLINE = tagged(LAB), "\n".join(marked_up(LAB))
+CHEMICAL = tagged(CHEMU)
+CSV, TSV = classified(","), classified("\t")
+TEXT = "Stir it in water for 2 hours in the flask.\nStir it in toluene for 3 days in the tube.\n"
+PROCEDURE = "Aniline (1 g) and acetyl chloride (1 g) were stirred in THF for 2 h to give acetanilide (80%)."
+
+
+def weekly_patents(path):
+    with ZipFile(path, "w") as archive:
+        archive.writestr(
+            "week.xml",
+            '<?xml version="1.0" encoding="UTF-8"?>\n<us-patent-grant file="US1.XML">'
+            f'<description><p num="0001">{PROCEDURE}</p></description></us-patent-grant>\n',
+        )
+
+
+FILES = {
+    "README.md": {
+        "examples.jsonl": TAGGED,
+        "papers/a.txt": TEXT,
+        "patents/a.txt": PROCEDURE,
+        "intents.csv": CSV,
+    },
+    "docs/classify.md": {
+        **dict.fromkeys(["examples.csv", "gold.csv"], CSV),
+        **dict.fromkeys(["books.tsv", "kitchen.tsv", "software.tsv"], TSV),
+        "new.txt": TEXT,
+    },
+    "docs/evaluation.md": {"model": tagger, "gold.jsonl": TAGGED, "predicted.jsonl": TAGGED},
+    "docs/formats.md": {"corpus": brat(TAGGED), "more.conll": TAGGED},
+    "docs/meta-training.md": {
+        **dict.fromkeys(["corpus-a.conll", "corpus.conll"], TAGGED),
+        "corpus-b": brat(CHEMICAL),
+        "examples.txt": INLINE,
+    },
+    "docs/methods.md": {"source.conll": CHEMICAL, "mine.conll": TAGGED, "examples.txt": INLINE},
+    "docs/multitask.md": {
+        **dict.fromkeys(["books.csv", "dvds.csv", "toys.csv", "test/a.csv"], CSV),
+        **dict.fromkeys(["chunks.conll", "test/b.conll"], TAGGED),
+        "new.txt": TEXT,
+    },
+    "docs/ner.md": {"examples.txt": INLINE, "papers/a.txt": TEXT, "gold.jsonl": TAGGED},
+    "docs/reactions.md": {"patents/a.txt": PROCEDURE, "ipg240102.zip": weekly_patents},
+    "docs/scale.md": {"model": tagger, "archive/a.txt": TEXT},
+    "docs/thesis.md": {
+        **dict.fromkeys(["CHEMU_FOLDER/train", "CHEMU_FOLDER/test"], brat(TAGGED + CHEMICAL)),
+        **dict.fromkeys(["chemu/train", "chemu/test"], brat(TAGGED + CHEMICAL)),
+        **dict.fromkeys(["WLP/train", "WLP/dev", "WLP/test"], brat(TAGGED + tagged(WLP))),
+    },
+    "docs/workbench.md": {
+        "model": tagger,
+        "papers/a.txt": TEXT,
+        "papers.jsonl": '{"text": "Heat it in methanol for 3 days."}\n',
+        "labels.jsonl": TAGGED,
+    },
+    "recipes/README.md": {
+        **{f"build/general/{part}/{name}.jsonl": TAGGED for part in ("train", "dev") for name in "ab"},
+        **dict.fromkeys(["build/chemistry.jsonl", "build/patents.jsonl"], TAGGED),
+    },
+}
+
+
+def lay_out(page, folder):
+    for name, content in FILES.get(page, {}).items():
+        (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, str):
+            path.write_text(content, "utf-8")
+        elif isinstance(content, list):
+            write(content, path)
+        else:
+            content(path)
+
+
+class TinyModels:
+    """Under `in_place()`, every download is a tiny encoder, the built-in models are made on it, and the
+    training loop takes one step."""
+
+    def __init__(self, encoder, folder):
+        self._encoder, self._builtins = encoder, folder
+        with self.in_place():
+            meta_train([TAGGED], Recipe.of("ridge")).save(folder / "general")
+            for name in ("chemistry", "chemistry-small"):
+                Tagger.fit(CHEMICAL).save(folder / name)
+
+    @contextmanager
+    def in_place(self):
+        plan = Schedule.__init__
+
+        def shorten(schedule, *, steps, **rest):
+            plan(schedule, steps=min(steps, 1), **rest)
+
+        with (
+            patch("handful.hub.fetch", lambda name, **_: self._encoder),
+            patch("handful.store.BUILTIN", self._builtins),
+            patch.object(Schedule, "__init__", shorten),
+        ):
+            yield
