@@ -16,6 +16,12 @@ WORDS = {
     "VESSEL": ["flask", "sealed tube", "beaker"],
 }
 FILLERS = ["stir", "heat", "the", "mixture", "in", "for", "then", "and", "cool", "it"]
+SLOWEST = ("test_cluster.py", "test_builtins.py", "test_samples.py", "test_runtimes.py")
+
+
+def pytest_collection_modifyitems(items):
+    """The long files go first, so that parallel workers end together."""
+    items.sort(key=lambda item: item.path.name not in SLOWEST)
 
 
 def save_tiny_encoder(folder, config_class, **settings):
