@@ -19,6 +19,12 @@ WORDS = {
     "VESSEL": ["flask", "sealed tube", "beaker"],
 }
 FILLERS = ["stir", "heat", "the", "mixture", "in", "for", "then", "and", "cool", "it"]
+SLOWEST = ("test_cluster.py", "test_builtins.py", "test_samples.py", "test_runtimes.py")
+
+
+def pytest_collection_modifyitems(items):
+    """The long files go first, so that parallel workers end together."""
+    items.sort(key=lambda item: item.path.name not in SLOWEST)
 
 
 def save_tiny_encoder(folder, config_class, **settings):
@@ -44,9 +50,10 @@ def save_tiny_encoder(folder, config_class, **settings):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def own_cache(tmp_path_factory):
+def environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HANDFUL_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("RAY_worker_niceness", "0")  # Or Ray's workers wait for every other test.
         yield
 
 
