@@ -1,4 +1,4 @@
-"""O-Proto, a plain prototypical network and the default recipe on the Amazon tasks of Tan et al. 2019.
+"""O-Proto, the same without its hinges, and the default recipe on the Amazon tasks of Tan et al. 2019.
 
 Their meta-training files are not to be had, so both networks train on ARSC, less the domains of the dev and
 test tasks. Each takes the rate that gives it the lowest combined error on the dev tasks.
@@ -91,13 +91,13 @@ def main():
         return meta_train(taught, Recipe(**{"steps": options.steps} | settings), encoder=encoder)
 
     show("Prototypes with no meta-training", errors(test, encoder, start(steps=0)))
-    for method in ("prototypical", "o-proto"):
-        starts = {rate: start(method=method, rate=rate) for rate in (1e-5, 1e-4, 1e-3)}
+    for method, weights in (("no hinges", {"outside_weight": 0, "inside_weight": 0}), ("o-proto", {})):
+        starts = {rate: start(**weights, rate=rate) for rate in (1e-5, 1e-4, 1e-3)}
         on_dev = {rate: errors(dev, encoder, own) for rate, own in starts.items()}
         for rate, figures in on_dev.items():
             show(f"  dev, {method}, rate {rate}", figures)
         rate = min(on_dev, key=lambda rate: on_dev[rate]["combined error"])
-        others = [start(method=method, rate=rate, seed=seed) for seed in range(1, options.seeds)]
+        others = [start(**weights, rate=rate, seed=seed) for seed in range(1, options.seeds)]
         runs = [errors(test, encoder, own) for own in (starts[rate], *others)]
         show(f"{method}, rate {rate}", means(runs))
         print("  EER of each seed:", ", ".join(f"{100 * run['EER']:.1f}" for run in runs))

@@ -1,15 +1,12 @@
-"""Every NER method, trained for the same time on Few-NERD's dev file, and scored on the same episodes.
+"""Every NER method, trained for the same steps on Few-NERD's dev file, and scored on the same episodes.
 
-All train side by side, and are then scored on one core each. Starts and scores are kept in OUTPUT, so a
-second run goes on from where the first stopped. benchmarks/methods_wordnet.py makes the term graph.
+Starts and scores are kept in OUTPUT, so a second run goes on from where the first stopped.
+benchmarks/methods_wordnet.py makes the term graph.
 """
 
 import json
 import logging
-import multiprocessing
-import os
 import time
-import traceback
 from pathlib import Path
 from statistics import fmean
 
@@ -28,8 +25,10 @@ from handful.ner.recipe import META_METHODS, STUDENT_ENCODER, Recipe
 
 _LIKE_RIDGE = {"tune": "lora", "depths": Recipe.of("ridge").depths, "tasks": 2}  # And as many tokens a step.
 METHODS = {method: {} for method in META_METHODS if method != "multitask"}
-METHODS |= {"maml": _LIKE_RIDGE, "fomaml": _LIKE_RIDGE, "reptile": {"depths": _LIKE_RIDGE["depths"]}}
+METHODS |= dict.fromkeys(("maml", "fomaml", "reptile"), _LIKE_RIDGE)
 VARIANTS = {
+    "fomaml+frozen": {"depths": _LIKE_RIDGE["depths"]},
+    "reptile+frozen": {"depths": _LIKE_RIDGE["depths"]},
     "matching+clusters": {"clusters": 3},
     "leopard+raw": {},
     "ridge+mentions": {},
@@ -38,9 +37,8 @@ VARIANTS = {
 COLUMNS = ("fewnerd 1", "fewnerd 5", "suite 1", "suite 5")
 AUGMENTED_COLUMNS = ("suite 5", "bc5cdr 5")
 AUGMENTED = [("ridge", "mentions"), ("ridge", "graph"), ("qa", "graph")]
-SLOW = ("qa", "maml-bilstm")  # These work once for each type, so they are scored on the training device.
 
-encoders = {}  # The last that a worker used, with the vectors that it remembers.
+encoders = {}  # The last that was used, with the vectors that it remembers.
 
 
 def train(system):
@@ -50,20 +48,18 @@ def train(system):
     if variant == "raw":
         corpora.append([type(sentence)(sentence.text) for sentence in source])
     augment = {"mentions": "mentions", "graph": options.graph}.get(variant, ())
-    start = meta_train(corpora, recipe, augment=augment, seconds=options.seconds, device=options.device)
+    start = meta_train(corpora, recipe, augment=augment, device=options.device)
     start.save(options.output / "starts" / system)
-    print(system, "took", len(start.curve), "steps", flush=True)
 
 
 def score(job):
     system, trained, augment, column = job
     start = Model.load(options.output / "starts" / system)
-    steps, start = start.blueprint.recipe.steps, start if trained else start.untrained()
-    device = options.device if system in SLOW else "cpu"
-    key = start.blueprint.encoder, device, system if start.adapter else None
+    start = start if trained else start.untrained()
+    key = start.blueprint.encoder, system if start.adapter else None
     if key not in encoders:
         encoders.clear()
-        encoders[key] = start.encoder(device).remember()
+        encoders[key] = start.encoder(options.device).remember()
     encoder = encoders[key]
     scores, seconds = [], []
     for support, test in tasks[column]:
@@ -73,20 +69,7 @@ def score(job):
         seconds.append(time.process_time() - began)
         scores.append(100 * evaluate(test, found).exact.micro.f1)
     with (options.output / "scores.jsonl").open("a") as file:
-        file.write(json.dumps({"job": job, "steps": steps, "f1": scores, "seconds": seconds}) + "\n")
-
-
-def attempt(call):
-    """One system's failure does not lose the others."""
-    try:
-        call[0](call[1])
-    except Exception:
-        print(call[1], "failed:", traceback.format_exc(), flush=True)
-
-
-def side_by_side(work, jobs, workers):
-    with multiprocessing.get_context("fork").Pool(max(workers, 1)) as pool:
-        list(pool.imap_unordered(attempt, [(work, job) for job in jobs]))
+        file.write(json.dumps({"job": job, "f1": scores, "seconds": seconds}) + "\n")
 
 
 def all_jobs(systems):
@@ -120,7 +103,7 @@ def cell(done, job, less=None):
 
 
 def report(done):
-    print("| System | Steps |", " | ".join(COLUMNS), "| Seconds |")
+    print("| System |", " | ".join(COLUMNS), "| Seconds |")
     for system in METHODS | VARIANTS:
         if line := done.get((system, True, "", "fewnerd 5")):
             cells = [cell(done, (system, True, "", column)) for column in COLUMNS]
@@ -128,7 +111,7 @@ def report(done):
                 controls = (cell(done, (system, False, "", column)).split()[0] for column in COLUMNS)
                 cells = [f"{own} ({control})" for own, control in zip(cells, controls, strict=True)]
             seconds = fmean(line["seconds"][1:])
-            print(f"| `{system}` | {line['steps']:,} | {' | '.join(cells)} | {seconds:.2f} |")
+            print(f"| `{system}` | {' | '.join(cells)} | {seconds:.2f} |")
     print("\n| Augmentation | Tagger |", " | ".join(f"{column} | gain" for column in AUGMENTED_COLUMNS), "|")
     rows = [(system, trained, way) for system, way in AUGMENTED for trained in (False, True)]
     for system, trained, way in [*rows, ("ridge+mentions", True, ""), ("ridge+graph", True, "")]:
@@ -146,13 +129,11 @@ if __name__ == "__main__":
     parser.add_argument("--encoder", default=STUDENT_ENCODER)
     parser.add_argument("--systems", nargs="*", default=[*METHODS, *VARIANTS])
     parser.add_argument("--columns", nargs="*", default=[*COLUMNS, *AUGMENTED_COLUMNS])
-    parser.add_argument("--sentences", type=int, default=20_000, help="to train on, at most")
-    parser.add_argument("--thin", type=int, default=1, help="score one test sentence in so many")
-    parser.add_argument("--seconds", type=float, default=150, help="0 for equal steps, not equal time")
-    parser.add_argument("--steps", type=int, default=100_000, help="at most")
-    parser.add_argument("--episodes", type=int, default=40)
-    parser.add_argument("--device")
-    parser.add_argument("--workers", type=int, default=os.cpu_count())
+    parser.add_argument("--sentences", type=int, default=3000, help="to train on, at most")
+    parser.add_argument("--thin", type=int, default=4, help="score one test sentence in so many")
+    parser.add_argument("--steps", type=int, default=50)
+    parser.add_argument("--episodes", type=int, default=15)
+    parser.add_argument("--device", default="cpu")
     options = parser.parse_args()
     logging.getLogger("handful").setLevel(logging.ERROR)
     torch.set_num_threads(1)
@@ -160,14 +141,13 @@ if __name__ == "__main__":
     if wanted := [system for system in options.systems if not (options.output / "starts" / system).exists()]:
         source = list(read(options.data / "sources" / "fewnerd_inter" / "dev.txt", format="conll"))
         source = [source[n] for n in np.random.default_rng(0).permutation(len(source))[: options.sentences]]
-        side_by_side(train, wanted, len(wanted) if options.seconds else options.workers)
+        for system in wanted:
+            train(system)
     finished = results()
     if wanted := [job for job in all_jobs(options.systems) if job not in finished]:
         tasks = all_tasks(options.data, options.episodes, options.thin)
         ways = {"": (), "mentions": "mentions", "graph": options.graph}
         augmenters = {name: Augmenter.of(way) for name, way in ways.items()}
-        # The longest first, so that the workers end together.
-        if options.workers > 1:
-            wanted.sort(key=lambda job: (job[0] not in SLOW, not job[2], job[3] != "suite 5"))
-        side_by_side(score, wanted, options.workers)
+        for job in wanted:
+            score(job)
     report(results())

@@ -58,8 +58,11 @@ def test_saved_predictions_score_as_the_model_does(run, output):
     assert "Confusion matrix" in Path("report.html").read_text()
 
 
-def test_meta_train_then_fit(run):
-    assert run("meta-train examples.csv gold.tsv -o start --encoder TINY --steps 2")[0] == 0
+@pytest.mark.parametrize("method", ["o-proto", "matching --clusters 2"])
+def test_meta_train_then_fit(run, method):
+    assert (
+        run(f"meta-train examples.csv gold.tsv -o start --encoder TINY --steps 2 --method {method}")[0] == 0
+    )
     assert run("fit examples.csv -o model --start start")[0] == 0
     assert json.loads(run("evaluate model examples.csv --json --no-reject")[1])["accuracy"] > 0.9
 
@@ -70,6 +73,11 @@ def test_meta_train_then_fit(run):
         ("fit examples.csv -o model --label-column mood", "examples.csv:2: there is no 'mood'"),
         ("fit examples.csv -o model --column body", "no column is named 'body'"),
         ("fit examples.csv -o model --start builtin:general", "a model for `ner`"),
+        ("fit examples.csv -o model --augment flipda --generator TINY", "as a model like T5"),
+        ("fit examples.csv -o model --generator TINY", "add --augment flipda"),
+        ("meta-train examples.csv -o start --method qa", "'leopard' or 'proto-reptile'"),
+        ("meta-train examples.csv -o start --clusters 2", "o-proto has no clusters"),
+        ("meta-train examples.csv -o start --method matching --clusters 2", "need as many tasks"),
         ("predict MODEL gold.tsv -o gold.tsv", "is also an input"),
         ("predict MODEL gold.tsv -o out.xlsx", "cannot write the format 'xlsx'"),
         ("evaluate gold.tsv gold.tsv --threshold 0.5", "need a model"),

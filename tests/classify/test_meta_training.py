@@ -6,10 +6,12 @@ import torch
 
 from handful import Classifier, HandfulError
 from handful.classify.blueprint import Recipe
-from handful.classify.meta_training import Learner, meta_train
-from handful.classify.methods import o_proto, prototypical
+from handful.classify.learner import Learner
+from handful.classify.meta_training import meta_train
+from handful.classify.methods import o_proto
 from handful.classify.sources import examples_in
 from handful.classify.tasks import Task, draw
+from handful.meta.metrics import Examples
 
 
 @pytest.fixture
@@ -21,9 +23,7 @@ def tasks(topics):
 def test_the_losses_are_the_papers_formulas():
     support, query, outsiders = torch.randn(3, 6, 4, generator=torch.Generator().manual_seed(0)).double()
     classes = [0, 1, 2, 0, 1, 0]
-    episode = prototypical.EncodedEpisode(
-        support, torch.tensor(classes), query, torch.tensor(classes), outsiders
-    )
+    episode = *(Examples(part, torch.tensor(classes), 3) for part in (support, query)), outsiders
     prototypes = [support[torch.tensor(classes) == number].mean(dim=0) for number in range(3)]
 
     def cosines(vector):
@@ -33,8 +33,8 @@ def test_the_losses_are_the_papers_formulas():
     entropy = np.mean([-math.log(math.exp(10 * c[n]) / sum(math.exp(10 * x) for x in c)) for c, n in inside])
     lift = np.mean([max(0, 0.8 - (c[n] + 1) / 2) for c, n in inside])
     push = np.mean([max(0, (max(cosines(vector)) + 1) / 2 - 0.4) for vector in outsiders])
-    assert prototypical.loss(episode).item() == pytest.approx(entropy)
-    total = o_proto.loss(episode, outside_weight=2, inside_weight=3)
+    assert o_proto.loss(*episode, outside_weight=0, inside_weight=0).item() == pytest.approx(entropy)
+    total = o_proto.loss(*episode, outside_weight=2, inside_weight=3)
     assert total.item() == pytest.approx(entropy + 2 * push + 3 * lift)
 
 
@@ -51,9 +51,9 @@ def test_a_query_is_not_in_its_support_and_an_outsider_is_of_no_class(count):
         assert {text[0] for text in episode.outsiders}.isdisjoint(text[0] for text in support)
 
 
-@pytest.mark.parametrize(("method", "tune"), [("o-proto", "frozen"), ("prototypical", "lora")])
-def test_a_start_learns_and_can_be_fitted(tasks, tiny, topics, tmp_path, method, tune):
-    start = meta_train(tasks, Recipe(method=method, encoder=tiny, tune=tune, steps=20, rate=0.01), dev=tasks)
+@pytest.mark.parametrize("tune", ["frozen", "lora"])
+def test_a_start_learns_and_can_be_fitted(tasks, tiny, topics, tmp_path, tune):
+    start = meta_train(tasks, Recipe(encoder=tiny, tune=tune, steps=20, rate=0.01), dev=tasks)
     start.save(tmp_path / "start")
     assert not np.allclose(start.arrays["projection"], np.eye(65, 64), atol=1e-3)
     assert any(name.startswith("adapter/") for name in start.arrays) == (tune == "lora")

@@ -121,6 +121,11 @@ def test_leopard_learns_from_raw_text(tiny, toy, monkeypatch, labelled):
     assert any(w.any() for name, w in meta_train(corpora, recipe).adapter.items() if name.endswith(".up"))
 
 
+def test_under_reptile_an_encoder_that_is_not_frozen_learns(tiny, toy):
+    recipe = Recipe.of("reptile", encoder=tiny, tune="lora", steps=1, shots=2, tasks=1)
+    assert any(w.any() for name, w in meta_train([toy(40)], recipe).adapter.items() if name.endswith(".up"))
+
+
 def test_each_cluster_trains_its_own_metric(tiny, toy):
     recipe = Recipe.of("matching", encoder=tiny, steps=1, shots=2, clusters=2)
     assert sorted(meta_train([toy(40)], recipe).weights["metric.stretches"].any(dim=1)) == [False, True]

@@ -11,6 +11,17 @@ TASK = "classify"
 DEFAULT_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 
 Pooling = Literal["mean", "first"]
+Method = Literal[
+    "o-proto",
+    "prototypical",
+    "matching",
+    "siamese",
+    "nnshot",
+    "fomaml",
+    "reptile",
+    "leopard",
+    "proto-reptile",
+]
 
 
 class Recipe(BaseModel):
@@ -18,17 +29,18 @@ class Recipe(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    method: Literal["o-proto", "prototypical"] = "o-proto"
+    method: Method = "o-proto"
     encoder: str = DEFAULT_ENCODER
     tune: Literal["frozen", "lora", "top"] = "frozen"
     tune_layers: int | None = Field(default=None, ge=1)
     steps: int = Field(default=500, ge=0)
     seed: int = Field(default=0, ge=0)
-    rate: float = Field(default=1e-4, gt=0)  # Of the projection.
+    rate: float = Field(default=1e-4, gt=0)  # Of the projection and the metric.
     encoder_rate: float = Field(default=1e-4, gt=0)
     ways: int = Field(default=5, ge=2)
     shots: int = Field(default=10, ge=1)
     queries: int = Field(default=5, ge=1)  # Of each class.
+    clusters: int = Field(default=1, ge=1)  # Of tasks, for matching.
     outside_weight: float = Field(default=1, ge=0)  # O-Proto's λ.
     inside_weight: float = Field(default=1, ge=0)  # O-Proto's β.
 
@@ -36,6 +48,11 @@ class Recipe(BaseModel):
     def of(cls, **changes: Any) -> Self:
         """`None` changes nothing."""
         return checked(cls, changes)
+
+    @property
+    def has_metric(self) -> bool:
+        """Whether the method brings a head of its own from `meta.metrics`, which runs in PyTorch."""
+        return self.method != "o-proto"
 
     @property
     def tuning(self) -> Tuning:
@@ -53,6 +70,10 @@ class Blueprint(BaseModel):
     labels: tuple[str, ...] = ()
     threshold: float = Field(default=0, ge=0, le=1)  # A text that scores less is rejected.
     examples: tuple[str, ...] = ()  # Texts on which a faster runtime must agree with PyTorch.
+
+    @property
+    def has_metric(self) -> bool:
+        return self.recipe is not None and self.recipe.has_metric
 
 
 StoredClassifier = Stored[Blueprint]

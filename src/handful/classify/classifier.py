@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from handful import store
 from handful.classify.blueprint import TASK, Blueprint, StoredClassifier
@@ -39,20 +39,25 @@ class Classifier:
         start: str | Path | None = None,
         encoder: str | Path | None = None,
         keep: float | None = None,
+        steps: int | None = None,
+        augment: Literal["flipda"] | None = None,
+        generator: str | Path | None = None,
         seed: int = 0,
         device: str | None = None,
     ) -> Self:
         """Learn from `{label: texts}`, from (text, label) pairs, or from files and folders.
 
         The label `None` marks texts that are out of domain. The threshold is set to `keep` that share of the
-        texts in domain.
+        texts in domain. `steps` are those of a start's inner loop. FlipDA's `generator` is a model like T5.
         """
         from handful.classify.fitting import fit, open_start
+        from handful.classify.methods.flipda import filler
 
-        documents = usable(examples_in(examples))
-        return cls.fitted(
-            fit(documents, *open_start(start, encoder, device), keep=keep, seed=seed), device=device
+        documents, fill = usable(examples_in(examples)), filler(augment, generator, seed=seed, device=device)
+        found = fit(
+            documents, *open_start(start, encoder, device), keep=keep, steps=steps, fill=fill, seed=seed
         )
+        return cls.fitted(found, device=device)
 
     @classmethod
     def fitted(cls, fit: "Fitted", *, device: str | None = None, runtime: RuntimeName = "auto") -> Self:
@@ -88,6 +93,10 @@ class Classifier:
 
     def export(self, folder: str | Path, *, int8: bool = True) -> None:
         """Save as ONNX, with all that it needs: in int8 if that agrees with PyTorch, or else in float32."""
+        if self._stored.settings.has_metric:
+            raise HandfulError(
+                "this start's method runs only in PyTorch; to export, fit with no start or one from o-proto"
+            )
         save_export(Labeller(self._stored).export, Path(folder), int8=int8)
 
     def __call__(self, text: str | Document) -> Classified:

@@ -7,7 +7,6 @@ from torch import Tensor, nn
 
 from handful.classify.blueprint import StoredClassifier
 from handful.classify.encoder import TextEncoder
-from handful.classify.head import Head
 from handful.classify.runtime import Embedder, Labeller
 from handful.errors import HandfulError
 from handful.running.exports import check_agreement, graph_files, is_exported
@@ -26,7 +25,7 @@ class _Pooled(nn.Module):
 def export(classifier: StoredClassifier, *, int8: bool) -> StoredClassifier:
     if is_exported(classifier):
         raise HandfulError("an exported model can only classify; use the one that it was made from")
-    texts, head = classifier.settings.examples, Head.unpack(classifier.arrays)
+    texts, head = classifier.settings.examples, Labeller(classifier).head
     encoder = TextEncoder.of(classifier, "cpu", precise=True)
     reference = Embedder(encoder.cut, encoder.read, classifier.arrays)
     files, wanted = graph_files(encoder.words, _Pooled(), lambda: reference(texts), int8=int8)

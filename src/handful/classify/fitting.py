@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,10 +15,11 @@ from handful.classify import calibrating, solving
 from handful.classify.blueprint import DEFAULT_ENCODER, TASK, Blueprint, StoredClassifier
 from handful.classify.cutting import Vectors
 from handful.classify.encoder import TextEncoder
-from handful.classify.head import Classes
+from handful.classify.head import Classes, Head
+from handful.classify.methods import flipda, metrics
 from handful.classify.runtime import DIGITS, Embedder
 from handful.document import Document
-from handful.encoding.batching import pools, text_pools
+from handful.encoding.batching import text_pools, text_sample
 from handful.errors import HandfulError
 from handful.progress import counted
 from handful.reports.classification import LabelScores, score_labels
@@ -27,7 +29,7 @@ log = logging.getLogger(__name__)
 
 MAX_CLASSES = 2000
 
-_SAMPLE_CHARACTERS, _EXAMPLE_CHARACTERS = 6000, 500
+_EXAMPLE_CHARACTERS = 500
 _WORD_BREAK = re.compile(r"[_/.\-]+|(?<=[a-z])(?=[A-Z])")
 
 
@@ -35,6 +37,7 @@ class Fitted(NamedTuple):
     stored: StoredClassifier
     embed: Embedder
     estimate: LabelScores | None
+    copies: list[Document]  # What augmenting added to the examples.
 
 
 def open_start(
@@ -47,9 +50,7 @@ def open_start(
         raise HandfulError(
             "an exported model can only classify; use the one that it was made from", where=start
         )
-    own = stored.settings.encoder.name
-    if encoder is not None and own not in (str(encoder), str(Path(encoder).resolve())):
-        raise HandfulError(f"the start was made for {own}, not {encoder}; leave out --encoder or --start")
+    stored.settings.encoder.check_is(encoder)
     return TextEncoder.of(stored, device), stored
 
 
@@ -59,16 +60,18 @@ def fit(
     start: StoredClassifier | None = None,
     *,
     keep: float | None = None,
+    steps: int | None = None,
+    fill: flipda.Fill | None = None,
     seed: int = 0,
 ) -> Fitted:
+    """With `fill`, FlipDA adds copies. They would give answers away, so the threshold is set without them."""
     if keep is not None and not 0 < keep <= 1:
         raise HandfulError(f"cannot keep {keep} of the texts; give a share such as 0.95")
     texts, classes, labels = _shuffled(examples, seed)
     start = start or store.Stored(TASK, encoder.blueprint, {})
     embed = Embedder(encoder.cut, encoder.read, start.arrays)
-    vectors = np.concatenate([embed(pool) for pool in text_pools(counted("Reading", texts, len(texts)), len)])
+    vectors, solve = _read(texts, embed), _solver(start, steps)
     held = np.bincount(classes)[classes] > 1
-    solve = solving.prototypes_only if start.settings.recipe else solving.whitened_ridge
     if not start.settings.recipe and (found := _telling_names(labels, embed, vectors, classes)):
         names, named = found
         vectors, classes = np.concatenate([vectors, names]), np.append(classes, named)
@@ -77,8 +80,8 @@ def fit(
     head, estimate, threshold = solve(vectors, classes), None, 0.0
     if (inside := classes[held] < len(labels)).any():
         evidence = calibrating.cross_validate(solve, vectors, classes, held, len(labels))
-        # A start's confidence is the largest similarity, which cannot heed examples that are out of domain.
-        by_lead = not (start.settings.recipe and inside.all())
+        # O-Proto's confidence is the largest similarity, which cannot heed examples that are out of domain.
+        by_lead = not (solve is solving.prototypes_only and inside.all())
         calibration = calibrating.calibrate(evidence, classes[held], len(labels), by_lead=by_lead)
         threshold = calibrating.threshold(calibration(evidence)[inside], keep)
         estimate = score_labels(
@@ -90,10 +93,49 @@ def fit(
     if len(labels) == 1:
         log.info("There is one class, %r: a text will get that label, or be rejected", labels[0])
 
-    head = replace(head, calibration=calibration)
-    own = {"labels": labels, "threshold": round(threshold, DIGITS), "examples": _sample(texts)}
+    head, copies = replace(head, calibration=calibration), list[Document]()
+    if fill:
+        made, more, theirs = _flipped(texts, classes[: len(texts)], labels, head, embed, fill, seed)
+        copies = [Document(text, extra={"label": labels[n]}) for text, n in zip(made, theirs, strict=True)]
+        head = solve(np.concatenate([vectors, *more]), np.append(classes, theirs))
+        head = replace(head, calibration=calibration)
+    sample = text_sample([text[:_EXAMPLE_CHARACTERS] for text in texts])
+    own = {"labels": labels, "threshold": round(threshold, DIGITS), "examples": sample}
     stored = store.Stored(TASK, start.settings.model_copy(update=own), {**start.arrays, **head.arrays})
-    return Fitted(stored, embed, estimate if len(labels) > 1 else None)
+    return Fitted(stored, embed, estimate if len(labels) > 1 else None, copies)
+
+
+def _read(texts: Sequence[str], embed: Embedder) -> Vectors:
+    return np.concatenate([embed(pool) for pool in text_pools(counted("Reading", texts, len(texts)), len)])
+
+
+def _solver(start: StoredClassifier, steps: int | None) -> calibrating.Solver:
+    if start.settings.has_metric:
+        return partial(metrics.solve, metrics.metric_in(start), steps)
+    return solving.prototypes_only if start.settings.recipe else solving.whitened_ridge
+
+
+def _flipped(
+    texts: Sequence[str],
+    classes: Classes,
+    labels: Sequence[str],
+    head: Head,
+    embed: Embedder,
+    fill: flipda.Fill,
+    seed: int,
+) -> tuple[list[str], list[Vectors], Classes]:
+    """The texts that FlipDA keeps, their vectors in parts, and the classes that the head gives them."""
+    evenly = np.argsort(solving.ranks_in_class(classes), kind="stable")
+    sources = [(texts[n], labels[classes[n]]) for n in evenly if classes[n] < len(labels)]
+    candidates = flipda.generate(sources[: flipda.MAX_SOURCES], fill, np.random.default_rng(seed))
+    if not candidates:
+        log.warning("Augmenting made nothing, as the generator filled in no text")
+        return [], [], classes[:0]
+    vectors = _read([candidate.text for candidate in candidates], embed)
+    best, scores = head(vectors, len(labels))
+    kept = flipda.select(candidates, best.tolist(), scores.tolist())
+    log.info("Augmenting made %d more texts", len(kept))
+    return [candidates[n].text for n in kept], [vectors[kept]], best[kept]
 
 
 def _shuffled(examples: Sequence[Document], seed: int) -> tuple[list[str], Classes, tuple[str, ...]]:
@@ -126,9 +168,3 @@ def _telling_names(
     names = embed([_WORD_BREAK.sub(" ", labels[number]) for number in named.tolist()])
     nearest, _ = solving.prototypes_only(vectors, classes)(names, len(labels))
     return (names, named) if np.mean(nearest == named) > 0.5 else None
-
-
-def _sample(texts: Sequence[str]) -> tuple[str, ...]:
-    """A few seconds' reading. JSON has no form for half of a character."""
-    beginnings = (text[:_EXAMPLE_CHARACTERS].encode(errors="replace").decode() for text in texts)
-    return tuple(next(pools(beginnings, len, _SAMPLE_CHARACTERS)))

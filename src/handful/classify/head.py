@@ -71,11 +71,14 @@ class Head:
         arrays = self.space._asdict() | {name: getattr(self, name) for name in _OWN_ARRAYS}
         return {_PREFIX + name: np.ascontiguousarray(array, np.float32) for name, array in arrays.items()}
 
+    def votes(self, placed: Vectors) -> Vectors:
+        """[texts, classes] for vectors in the head's space."""
+        return placed @ self.prototypes.T + kernel(placed, self.examples) @ self.coefficients
+
     def evidence(self, vectors: Vectors, labels: int) -> Evidence:
         """The first classes are the `labels`. One of texts out of domain may follow."""
         placed = self.space(vectors)
-        cosines = placed @ self.prototypes.T
-        votes = cosines + kernel(placed, self.examples) @ self.coefficients
+        cosines, votes = placed @ self.prototypes.T, self.votes(placed)
         best = votes[:, :labels].argmax(axis=1)
         is_best = np.arange(votes.shape[1]) == best[:, None]
         lead = votes[is_best] - np.where(is_best, _LOWEST_VOTE, votes).max(axis=1)

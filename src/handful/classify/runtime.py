@@ -55,6 +55,10 @@ class Labeller(Runner[Blueprint]):
 
     @cached_property
     def head(self) -> Head:
+        if self.stored.settings.has_metric:
+            from handful.classify.methods.metrics import MetricHead
+
+            return MetricHead.of(self.stored)
         return Head.unpack(self.stored.arrays)
 
     @property

@@ -15,6 +15,7 @@ class TextEpisode(NamedTuple):
     support: list[tuple[str, int]]  # Each text with the number of its class.
     query: list[tuple[str, int]]
     outsiders: list[str]
+    task: int  # Which one it is from.
 
 
 class Task:
@@ -37,7 +38,8 @@ class Task:
 
 def draw(tasks: Sequence[Task], recipe: Recipe, random: np.random.Generator) -> TextEpisode:
     """Outsiders come from another task. A task that is alone gives those of its other classes."""
-    task, *others = (tasks[index] for index in random.permutation(len(tasks))[:2])
+    order = random.permutation(len(tasks)).tolist()
+    task, *others = (tasks[index] for index in order[:2])
     ways = min(recipe.ways, len(task.classes) if others else max(2, len(task.classes) - 1))
     classes = [task.classes[index] for index in random.choice(len(task.classes), ways, replace=False)]
     shots = min(recipe.shots, *(task.episodes.totals[name] // 2 for name in classes))
@@ -51,4 +53,4 @@ def draw(tasks: Sequence[Task], recipe: Recipe, random: np.random.Generator) -> 
     )
     foreign = others[0].texts_outside(()) if others else task.texts_outside(classes)
     chosen = random.choice(len(foreign), min(len(query), len(foreign)), replace=False)
-    return TextEpisode(support, query, [foreign[index] for index in chosen])
+    return TextEpisode(support, query, [foreign[index] for index in chosen], order[0])

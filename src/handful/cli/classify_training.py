@@ -19,6 +19,8 @@ LabelColumn = Annotated[str | None, Option(help="The label's. By default label, 
 OutOfDomain = Annotated[
     str | None, Option(metavar="LABEL", help="The label of texts that are of no class, besides an empty one.")
 ]
+Augment = Annotated[Literal["flipda"] | None, Option(help="Add texts that T5 makes from the examples.")]
+Generator = Annotated[str | None, Option(help="FlipDA's model like T5. By default, google-t5/t5-small.")]
 
 
 def fit(
@@ -33,7 +35,9 @@ def fit(
         float | None,
         Option(min=0, max=1, help="The share of texts in domain that the threshold should keep."),
     ] = None,
-    steps: Annotated[int | None, Option(min=0, help="Changes nothing, as a fit is solved exactly.")] = None,
+    augment: Augment = None,
+    generator: Generator = None,
+    steps: Annotated[int | None, Option(min=0, help="Of the inner loop, if the start has one.")] = None,
     seed: options.Seed = 0,
     device: options.Device = None,
     input_format: InputFormat = None,
@@ -57,7 +61,15 @@ def fit(
         "classifier",
         output,
         lambda _: Classifier.fit(
-            documents, start=start, encoder=encoder, keep=keep, seed=seed, device=device
+            documents,
+            start=start,
+            encoder=encoder,
+            keep=keep,
+            steps=steps,
+            augment=augment,
+            generator=generator,
+            seed=seed,
+            device=device,
         ),
     )
     if classifier.estimate:
@@ -70,11 +82,19 @@ def meta_train(
         list[str], Argument(metavar="TASK_FILE...", help="Labelled texts, a file for each task.")
     ],
     output: options.ModelOutput,
-    method: Annotated[Literal["o-proto", "prototypical"], Option(help="The losses.")] = "o-proto",
+    method: Annotated[
+        str,
+        Option(
+            help="o-proto, prototypical, matching, siamese, nnshot, fomaml, reptile, leopard "
+            "or proto-reptile."
+        ),
+    ] = "o-proto",
     encoder: options.Encoder = None,
     dev: Annotated[
         list[str] | None, Option(metavar="TASK_FILE", help="Chooses the checkpoint. By default, the last.")
     ] = None,
+    augment: Augment = None,
+    generator: Generator = None,
     steps: options.Steps = None,
     seed: options.Seed = 0,
     device: options.Device = None,
@@ -82,10 +102,11 @@ def meta_train(
         Literal["frozen", "lora", "top"] | None, Option(help="Which of the encoder's weights learn.")
     ] = None,
     tune_layers: Annotated[int | None, Option(help="In how many layers, from the top.")] = None,
-    rate: Annotated[float | None, Option(help="Adam's rate for the projection.")] = None,
+    rate: Annotated[float | None, Option(help="Adam's rate for the projection and the metric.")] = None,
     encoder_rate: Annotated[float | None, Option(help="Adam's rate for the encoder.")] = None,
     ways: Annotated[int | None, Option(help="Classes in an episode, at most.")] = None,
     shots: Annotated[int | None, Option(help="Support texts for each, at most.")] = None,
+    clusters: Annotated[int | None, Option(help="Matching: of tasks, each with its metric.")] = None,
     outside_weight: Annotated[float | None, Option(help="O-Proto: of the out-of-domain hinge.")] = None,
     inside_weight: Annotated[float | None, Option(help="O-Proto: of the true prototype's hinge.")] = None,
     input_format: InputFormat = None,
@@ -97,6 +118,7 @@ def meta_train(
     """Train a start on your own tasks, for `fit --start`. Run it again to resume."""
     from handful.classify import meta_training
     from handful.classify.blueprint import Recipe
+    from handful.classify.methods.flipda import filler
     from handful.formats.labelled_texts import read_labelled
 
     recipe = Recipe.of(
@@ -110,6 +132,7 @@ def meta_train(
         encoder_rate=encoder_rate,
         ways=ways,
         shots=shots,
+        clusters=clusters,
         outside_weight=outside_weight,
         inside_weight=inside_weight,
     )
@@ -118,10 +141,11 @@ def meta_train(
         [list(read_labelled(path, format=input_format, encoding=encoding, **columns)) for path in paths]
         for paths in (tasks, dev or ())
     )
+    fill = filler(augment, generator, seed=seed, device=device)
     train_and_save(
         "start",
         output,
         lambda folder: meta_training.meta_train(
-            taught, recipe, dev=kept_back, checkpoints=folder, device=device
+            taught, recipe, dev=kept_back, fill=fill, checkpoints=folder, device=device
         ),
     )

@@ -20,6 +20,7 @@ _FILES = (
     *("tokenizer*.json", "special_tokens_map.json", "added_tokens.json", "vocab.*", "merges.txt", "*.model"),
 )
 _WEIGHTS = "model*.safetensors"
+_LOADING_ERRORS = (OSError, ValueError, KeyError, AttributeError, RuntimeError, SafetensorError)
 
 
 def load_pretrained(
@@ -46,7 +47,7 @@ def load_pretrained(
                 trust_remote_code=False,
                 output_loading_info=True,
             )
-    except (OSError, ValueError, KeyError, AttributeError, RuntimeError, SafetensorError) as error:
+    except _LOADING_ERRORS as error:
         reason = str(error).strip().partition("\n")[0]
         raise HandfulError(f"cannot be loaded as an encoder: {reason}", where=spec.name) from None
     unused = ("pooler.", "decoder.")
@@ -64,6 +65,21 @@ def load_pretrained(
     }
     network = network.get_encoder() if config.is_encoder_decoder else network
     return spec.model_copy(update=known), network.eval().requires_grad_(False), tokenizer.backend_tokenizer
+
+
+def load_generator(name: str) -> tuple[torch.nn.Module, Any]:
+    """An encoder with its decoder, and their tokenizer."""
+    folder, _, _ = _locate(EncoderSpec(name=name))
+    try:
+        with _quietly():
+            tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            network = transformers.AutoModelForSeq2SeqLM.from_pretrained(
+                folder, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
+            )
+    except _LOADING_ERRORS as error:
+        reason = str(error).strip().partition("\n")[0]
+        raise HandfulError(f"cannot be loaded as a model like T5: {reason}", where=name) from None
+    return network.eval().requires_grad_(False), tokenizer
 
 
 def _locate(spec: EncoderSpec) -> tuple[Path, str, str]:

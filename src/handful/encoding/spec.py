@@ -1,9 +1,11 @@
 """What a model records of its encoder."""
 
+from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from handful.errors import HandfulError
 from handful.words import WordRule
 
 DEFAULT_ENCODER = "FacebookAI/roberta-base"
@@ -20,6 +22,13 @@ class EncoderSpec(BaseModel):
     words: WordRule = "plain"
     max_tokens: int = Field(default=512, ge=32)
     by_sentence: bool = False  # Whether each sentence is read alone.
+
+    def check_is(self, name: str | Path | None) -> None:
+        """For a start's encoder: refuse another that the user has named."""
+        if name is not None and self.name not in (str(name), str(Path(name).resolve())):
+            raise HandfulError(
+                f"the start was made for {self.name}, not {name}; leave out --encoder, or use --start none"
+            )
 
 
 class Tuning(BaseModel):

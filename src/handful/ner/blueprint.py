@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel, ConfigDict
 
 from handful.document import Document
-from handful.encoding.batching import pools
+from handful.encoding.batching import text_sample
 from handful.encoding.spec import EncoderSpec
 from handful.ner.links.features import Reach
 from handful.ner.recipe import Kind, Recipe
@@ -13,7 +13,6 @@ from handful.store import Stored
 
 TASK = "ner"
 
-_SAMPLE_CHARACTERS = 6000
 _EXAMPLE_CHARACTERS = 1500
 
 
@@ -32,14 +31,10 @@ StoredTagger = Stored[Blueprint]
 
 
 def sample_texts(examples: Sequence[Document]) -> tuple[str, ...]:
-    """A few seconds' reading, from all parts of the examples that have spans."""
+    """From around the first span of examples that have one."""
     texts = [
         example.text[max(0, example.spans[0].start - _EXAMPLE_CHARACTERS // 2) :][:_EXAMPLE_CHARACTERS]
         for example in examples
         if example.spans
     ]
-    spread = texts[:: 1 + sum(map(len, texts)) // (2 * _SAMPLE_CHARACTERS)]
-    # JSON has no form for half of a character.
-    return tuple(
-        text.encode(errors="replace").decode() for text in next(pools(spread, len, _SAMPLE_CHARACTERS), ())
-    )
+    return text_sample(texts)

@@ -161,11 +161,7 @@ def open_start(
         log.warning("An encoder was named and a start was not, so no start is used")
     elif start != "none":
         model = Model.load(start or DEFAULT_START)
-        own = model.blueprint.encoder.name
-        if encoder is not None and own not in (str(encoder), str(Path(encoder).resolve())):
-            raise HandfulError(
-                f"the start was made for {own}, not {encoder}; leave out --encoder, or use --start none"
-            )
+        model.blueprint.encoder.check_is(encoder)
         made_by = model.blueprint.recipe.method if model.blueprint.recipe else "ridge"
         if method not in (None, made_by):
             raise HandfulError(f"the start was made by {made_by}, not {method}; leave out --method")

@@ -1,1 +1,1 @@
-"""The published ways to meta-train a classifier, as losses on vectors."""
+"""The published ways to meta-train a classifier, and to augment its examples."""

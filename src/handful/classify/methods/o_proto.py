@@ -1,23 +1,29 @@
 """Tan et al. 2019, "Out-of-Domain Detection for Low-Resource Text Classification Tasks".
 
-A prototypical network with two more losses. One hinge lifts a query's similarity to its own prototype, and
-one pushes a text from another task away from the nearest. The largest similarity then tells them apart.
+A prototypical network on cosines, with two more losses. One hinge lifts a query's similarity to its own
+prototype, and one pushes a text from another task away from the nearest. The largest similarity then tells
+them apart.
 """
 
 from torch import Tensor
+from torch.nn import functional
 
-from handful.classify.methods import prototypical
-from handful.classify.methods.prototypical import EncodedEpisode
+from handful.meta.metrics import Examples
 
+_SCALE = 10
 _OUTSIDE_MARGIN, _INSIDE_MARGIN = 0.4, 0.8
 
 
-def loss(episode: EncodedEpisode, *, outside_weight: float, inside_weight: float) -> Tensor:
-    own = _similarity(episode.cosines(episode.query)).gather(1, episode.query_classes[:, None])
-    nearest = _similarity(episode.cosines(episode.outsiders)).amax(dim=1)
+def loss(
+    support: Examples, query: Examples, outsiders: Tensor, *, outside_weight: float, inside_weight: float
+) -> Tensor:
+    """`outsiders` [outsiders, width] are of none of the classes."""
+    prototypes = functional.normalize(support.means())
+    inside, outside = (functional.normalize(vectors) @ prototypes.T for vectors in (query.vectors, outsiders))
+    own = _similarity(inside).gather(1, query.classes[:, None])
     return (
-        prototypical.loss(episode)
-        + outside_weight * (nearest - _OUTSIDE_MARGIN).relu().mean()
+        query.loss(_SCALE * inside)
+        + outside_weight * (_similarity(outside).amax(dim=1) - _OUTSIDE_MARGIN).relu().mean()
         + inside_weight * (_INSIDE_MARGIN - own).relu().mean()
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from handful.meta.metrics.descent import FirstOrder, Reptile
 from handful.meta.metrics.leopard import Leopard
 from handful.meta.metrics.matching import Matching
-from handful.meta.metrics.metric import Examples, Metric, Settings, Task
+from handful.meta.metrics.metric import RATES, Examples, Metric, Settings, Task
 from handful.meta.metrics.nearest import Nearest
 from handful.meta.metrics.proto_reptile import ProtoReptile
 from handful.meta.metrics.prototypes import Prototypes
@@ -22,4 +22,4 @@ METRICS: dict[str, Callable[[Settings], Metric]] = {
     "proto-reptile": ProtoReptile,
 }
 
-__all__ = ["METRICS", "Examples", "Metric", "Settings", "Task"]
+__all__ = ["METRICS", "RATES", "Examples", "Metric", "Settings", "Task"]

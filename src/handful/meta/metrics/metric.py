@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 Task = dict[str, Tensor]  # All that a metric keeps of a support set, so that it can be saved.
 
+RATES = {"log_rates": 0.003, "log_": 0.02, "stretches": 0.01}  # Logs are few, and want rates of their own.
 NEVER = -1e4  # The score of a class that has no example. Infinity would spoil the gradient.
 
 
@@ -48,8 +49,6 @@ class Examples:
 
 
 class Metric(nn.Module):
-    """Weights whose names hold `log_` are few and want a high rate."""
-
     def learn(self, support: Examples, steps: int | None = None) -> Task:
         """`steps` are those of the inner loop, if there is one. By default, the support set is kept whole."""
         return {"vectors": support.vectors, "classes": support.classes, "floor": support.floor}

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from handful.encoding.encoder import Encoder
 from handful.errors import HandfulError
 from handful.meta import Schedule, Step
+from handful.meta.metrics import RATES
 from handful.ner.answers import Answers
 from handful.ner.corpus import Corpus, pick
 from handful.ner.heads.features import Scaling
@@ -38,7 +39,7 @@ class EpisodicLearner(nn.Module):
         self.schedule = Schedule(
             steps=recipe.steps,
             rate=recipe.rate,
-            rates={"log_rates": 0.003, "log_": 0.02, "stretches": 0.01, **recipe.encoder_rates},
+            rates=RATES | recipe.encoder_rates,
             anneal=True,
             max_norm=1,
             evaluations=1 + recipe.steps // 500,

@@ -111,8 +111,15 @@ class MamlLearner(nn.Module):
                 self.head.scaling = Scaling.of(encoded[:split])
             support = _tasks(self.head, passages[:split], encoded[:split], [kind], recipe)
             query = _tasks(self.head, passages[split:], encoded[split:], [kind], recipe)
-            losses.append(self.maml.loss(support, query))
+            losses.append(self._task_loss(support, query))
         return torch.stack(losses).mean()
+
+    def _task_loss(self, support: _Tasks, query: _Tasks) -> Tensor:
+        loss = self.maml.loss(support, query)
+        if self.maml.variant == "reptile" and query.sentences.values.requires_grad:
+            # Reptile moves only what it adapts. The encoder learns from the query's loss.
+            return loss + query(self.maml.adapt(support))
+        return loss
 
 
 def adapt(

@@ -1,0 +1,81 @@
+"""The weights that meta-training moves, and each method's loss on an episode."""
+
+import logging
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from handful.classify.blueprint import Recipe
+from handful.classify.cutting import Vectors
+from handful.classify.encoder import TextEncoder
+from handful.classify.methods import metrics, o_proto
+from handful.classify.runtime import PROJECTION
+from handful.classify.tasks import Task, TextEpisode, draw
+from handful.meta.metrics import Examples
+from handful.meta.metrics.clustering import cluster_tasks, transfer_scores
+from handful.meta.metrics.matching import Matching
+
+log = logging.getLogger(__name__)
+
+
+class Learner(nn.Module):
+    def __init__(self, encoder: TextEncoder, tasks: Sequence[Task], recipe: Recipe) -> None:
+        super().__init__()
+        self.encoder, self._tasks, self._recipe = encoder, tasks, recipe
+        width, device = encoder.words.width, encoder.words.device
+        # Its last row is a bias. It begins by changing nothing.
+        self.projection = nn.Parameter(torch.eye(width + 1, width, device=device))
+        self.metric = metrics.new_metric(recipe, width).to(device) if recipe.has_metric else None
+        self._clusters = self._cluster() if recipe.clusters > 1 else [0] * len(tasks)
+
+    def forward(self, texts: Sequence[str]) -> Tensor:
+        return nn.functional.normalize(self.encoder(texts)) @ self.projection[:-1] + self.projection[-1]
+
+    def loss(self, random: np.random.Generator) -> Tensor:
+        """What meta-training minimises."""
+        drawn = draw(self._tasks, self._recipe, random)
+        if self.metric is None:
+            return self._o_proto_loss(drawn)
+        if isinstance(self.metric, Matching):
+            return self.metric.loss_in(self.metric.stretches[self._clusters[drawn.task]], *self._shown(drawn))
+        return self.metric.loss(*self._shown(drawn))
+
+    def dev_loss(self, tasks: Sequence[Task], random: np.random.Generator) -> Tensor:
+        drawn = draw(tasks, self._recipe, random)
+        if self.metric is None:
+            return self._o_proto_loss(drawn)
+        return self.metric.query_loss(*self._shown(drawn))
+
+    @property
+    def arrays(self) -> dict[str, Vectors]:
+        own = {} if self.metric is None else metrics.metric_arrays(self.metric)
+        return self.encoder.arrays | own | {PROJECTION: self.projection.detach().cpu().numpy()}
+
+    def _o_proto_loss(self, drawn: TextEpisode) -> Tensor:
+        return o_proto.loss(
+            *self._read(drawn),
+            self(drawn.outsiders),
+            outside_weight=self._recipe.outside_weight,
+            inside_weight=self._recipe.inside_weight,
+        )
+
+    def _shown(self, drawn: TextEpisode) -> tuple[Examples, Examples]:
+        return metrics.centred(*self._read(drawn))
+
+    def _read(self, drawn: TextEpisode) -> tuple[Examples, Examples]:
+        texts, numbers = zip(*drawn.support, *drawn.query, strict=True)
+        vectors, cut, ways = self(texts), len(drawn.support), 1 + max(numbers)
+        classes = torch.tensor(numbers, device=vectors.device)
+        return Examples(vectors[:cut], classes[:cut], ways), Examples(vectors[cut:], classes[cut:], ways)
+
+    def _cluster(self) -> list[int]:
+        """Each task's cluster, by how well a metric that is fitted to one serves the others."""
+        assert isinstance(self.metric, Matching)
+        random = np.random.default_rng(self._recipe.seed)
+        with torch.no_grad():
+            episodes = [self._shown(draw([task], self._recipe, random)) for task in self._tasks]
+        clusters = cluster_tasks(transfer_scores(self.metric, episodes, random), self._recipe.clusters)
+        log.info("The tasks' clusters, in the order given: %s", ", ".join(map(str, clusters + 1)))
+        return list(clusters.tolist())
