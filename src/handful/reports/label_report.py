@@ -63,7 +63,10 @@ def estimate_table(estimate: LabelScores) -> Group:
 def write_report(scores: LabelScores, path: str | Path, threshold: float | None = None) -> None:
     mistakes = [(*pair, count) for pair, count in scores.confusion.most_common() if pair[0] != pair[1]]
     weakest = sorted(scores.classes, key=lambda name: scores.classes[name].f1)[:_MATRIX_CLASSES]
-    shown: list[Label] = [*sorted(weakest), *[None] * any(None in pair for pair in scores.confusion)]
+    shown: list[Label] = [
+        *sorted(weakest, key=str.casefold),
+        *[None] * any(None in pair for pair in scores.confusion),
+    ]
     write_page(
         "labels.html",
         path,
