@@ -26,9 +26,11 @@ from handful.ner.recipe import META_METHODS, STUDENT_ENCODER, Recipe
 _LIKE_RIDGE = {"tune": "lora", "depths": Recipe.of("ridge").depths, "tasks": 2}  # And as many tokens a step.
 METHODS = {method: {} for method in META_METHODS if method != "multitask"}
 METHODS |= dict.fromkeys(("maml", "fomaml", "reptile"), _LIKE_RIDGE)
+_FROZEN = {"depths": _LIKE_RIDGE["depths"]}
 VARIANTS = {
-    "fomaml+frozen": {"depths": _LIKE_RIDGE["depths"]},
-    "reptile+frozen": {"depths": _LIKE_RIDGE["depths"]},
+    "fomaml+frozen": _FROZEN,
+    "fomaml+frozen+fixed": _FROZEN | {"learn_rates": False},
+    "reptile+frozen": _FROZEN,
     "matching+clusters": {"clusters": 3},
     "leopard+raw": {},
     "ridge+mentions": {},
