@@ -19,6 +19,9 @@ TRAINING = [
     "ner meta-train examples.jsonl --method maml --tasks 1 --inner-steps 1",
     "classify meta-train classes.csv others.csv",
     "multitask fit classes.csv",
+    "embed meta-train classes.csv",
+    "link meta-train graph.tsv",
+    "translate fit pairs.tsv",
 ]
 
 
@@ -28,6 +31,8 @@ def examples(tmp_path, toy):
     for name, words in (("classes", ("water", "flask")), ("others", ("beaker", "toluene"))):
         rows = [f"{verb} the {word},{word}" for verb in ("stir", "heat", "cool") for word in words]
         (tmp_path / f"{name}.csv").write_text("\n".join(["text,label", *rows]))
+    (tmp_path / "graph.tsv").write_text("a r b\nb r c\nc r d\na s c\nb s d\n")
+    (tmp_path / "pairs.tsv").write_text("agita\tstir it\ncalienta\theat it\n")
 
 
 def files():

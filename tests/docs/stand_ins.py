@@ -51,6 +51,8 @@ TAGGED, INLINE = tagged(LAB), "\n".join(marked_up(LAB))
 CHEMICAL = tagged(CHEMU)
 CSV, TSV = classified(","), classified("\t")
 TEXT = "Stir it in water for 2 hours in the flask.\nStir it in toluene for 3 days in the tube.\n"
+PAIRS = "Agită apa.\tStir it in water.\nÎncălzește balonul.\tStir it in the flask.\n"
+GRAPH = "".join(f"{h}\t{r}\t{t}\n" for r in "abcd" for h, t in [("paris", "france"), ("rome", "italy")])
 PROCEDURE = "Aniline (1 g) and acetyl chloride (1 g) were stirred in THF for 2 h to give acetanilide (80%)."
 
 
@@ -74,6 +76,16 @@ FILES = {
         **dict.fromkeys(["examples.csv", "gold.csv"], CSV),
         **dict.fromkeys(["books.tsv", "kitchen.tsv", "software.tsv"], TSV),
         "new.txt": TEXT,
+    },
+    "docs/embed.md": {
+        **dict.fromkeys(["corpus.txt", "patents/a.txt"], TEXT),
+        "uses.txt": "Stir it in anisole for 2 hours.",
+        "vectors.vec": "water 1 0\ntoluene 0.9 0.1\nflask 0 1\n",
+    },
+    "docs/link.md": {"graph.tsv": GRAPH},
+    "docs/translate.md": {
+        **dict.fromkeys(["es-en.tsv", "fr-en.tsv", "lt-en.tsv", "ro-en.tsv", "test.tsv"], PAIRS),
+        **dict.fromkeys(["new.ro", "train.de", "train.en"], TEXT),
     },
     "docs/evaluation.md": {"model": tagger, "gold.jsonl": TAGGED, "predicted.jsonl": TAGGED},
     "docs/formats.md": {"corpus": brat(TAGGED), "more.conll": TAGGED},

@@ -13,6 +13,7 @@ from handful.link.tasks import Task, with_tasks
 from handful.link.views import Views
 
 GRAPH = Graph.of([Triple(*each) for each in ("arb", "arc", "bsd", "csd", "cse", "fsa")], others="g")
+NAMES = np.eye(7, dtype=np.float16)
 
 
 @torch.no_grad()
@@ -26,7 +27,8 @@ def test_gmatching_is_the_published_network(monkeypatch):
         edges = [
             torch.cat([tables.relations[r], tables.entities[t]]) for h, r, t in GRAPH.edges if h == number
         ]
-        return torch.stack([*map(model.neighbours.mix, edges or [torch.zeros(8)])]).mean(0).tanh()
+        mean = torch.stack([*map(model.neighbours.mix, edges or [torch.zeros(8)])]).mean(0)
+        return (mean + (np.log1p(len(edges)) - 1) * model.neighbours.by_degree).tanh()
 
     def pair(head, tail):
         both = torch.cat([entity(head), entity(tail)])
@@ -73,10 +75,10 @@ def test_pretraining_learns_the_background(kind):
 
 def test_walks_follow_the_paths_of_the_example():
     a, b, c, d, e, f = range(6)
-    short, long = Views(GRAPH, []).walks((a, d), np.array([a, f]), np.array([d, e, b]))
+    short, long = Views(GRAPH, NAMES).walks((a, d), np.array([a, f]), np.array([d, e, b]))
     assert not short.any()
     assert long.tolist() == [[0.75, 0.25, 0], [0, 0, 0]]
-    short, _ = Views(GRAPH, []).walks((d, b), np.array([e]), np.array([b, c]))
+    short, _ = Views(GRAPH, NAMES).walks((d, b), np.array([e]), np.array([b, c]))
     assert short.tolist() == [[0, 1]]
 
 

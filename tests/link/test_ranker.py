@@ -11,7 +11,7 @@ from handful.link.tasks import with_tasks
 
 @pytest.fixture(scope="module")
 def ranker(world, tiny):
-    return Ranker.meta_train(world, recipe=Recipe(encoder=tiny, embeddings="random", width=8, steps=150))
+    return Ranker.meta_train(world, recipe=Recipe(encoder=tiny, steps=150))
 
 
 def test_it_follows_one_example_of_a_new_relation(ranker, world, tmp_path):
@@ -58,10 +58,7 @@ def test_the_commands_on_both_layouts(handful, world):
         Path(f"nell/{split}_tasks.json").write_text(json.dumps(tasks))
     found = []
     for graph in "graph.tsv", "nell":
-        assert (
-            handful(f"link meta-train {graph} -o model --encoder TINY --embeddings random --steps 3").status
-            == 0
-        )
+        assert handful(f"link meta-train {graph} -o model --encoder TINY --steps 3").status == 0
         found.append(json.loads(handful(f"link evaluate model {graph} --json --report report.html").out))
     assert found[0] == found[1]
     assert 0 < found[0]["mrr"] <= 1

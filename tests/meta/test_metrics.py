@@ -5,7 +5,6 @@ import pytest
 import torch
 from scipy.special import expit, log_softmax, softmax
 
-from handful.meta import Schedule, train
 from handful.meta.metrics import METRICS, Examples, Settings
 from handful.meta.metrics.clustering import cluster_tasks, likeness, transfer_scores
 from handful.meta.metrics.proto_maml import ProtoMaml
@@ -166,16 +165,3 @@ def test_the_first_order_methods_have_their_own_meta_gradients(name):
 def test_a_class_with_no_example_is_never_chosen(name):
     lacking = Examples(SUPPORT.vectors, SUPPORT.classes + 1, 4)
     assert softmax(scores(build(METRICS[name], background=True)[0], lacking), axis=1)[:, 0].max() == 0
-
-
-def test_the_clock_ends_a_run(monkeypatch):
-    now = [0]
-    monkeypatch.setattr("handful.meta.loop.time.monotonic", lambda: now[0])
-    model = torch.nn.Linear(1, 1)
-
-    def loss(_):
-        now[0] += 1
-        return model.weight.sum()
-
-    curve = train(model, loss, Schedule(steps=1000, seconds=10, evaluations=2), dev_loss=lambda: -now[0])
-    assert [point.step for point in curve if point.dev_loss] == [6, 11]

@@ -12,15 +12,20 @@ from pathlib import Path
 
 from transformers import BertConfig
 
-from handful import Classifier, Tagger, read, store
+from handful import Classifier, Embedder, Ranker, Tagger, Translator, read, store
+from handful.embed.recipe import Recipe as EmbeddingRecipe
+from handful.link.recipe import Recipe as LinkRecipe
 from handful.multitask.model import MultiTask
 from handful.multitask.recipe import Recipe as SharingRecipe
 from handful.ner.meta_training import meta_train
 from handful.ner.recipe import Recipe
 from handful.server.workspace import Workspace
+from handful.translate.recipe import Recipe as TranslationRecipe
+from handful.translate.recipe import Size
 
 HERE = Path(__file__).parent.resolve()
 ENCODER, MENTIONS, CLASSES = "./encoder", Path("inputs/mentions.txt"), Path("inputs/classes.csv")
+PAIRS, GRAPH = Path("inputs/pairs.tsv"), Path("inputs/graph.tsv")
 
 
 def encoder(folder):
@@ -40,6 +45,22 @@ def multitask(folder):
     MultiTask.fit([MENTIONS, CLASSES], recipe=recipe, encoder=ENCODER, steps=100).save(folder)
 
 
+def translator(folder):
+    size = Size(width=16, hidden=8, heads=1, encoder_layers=1, decoder_layers=1, pieces=280)
+    recipe = TranslationRecipe(size=size, steps=200, rate=0.01)
+    start = Translator.meta_train([PAIRS], recipe=recipe, encoder=ENCODER)
+    Translator.fit(PAIRS, start=start).save(folder)
+
+
+def embedder(folder):
+    recipe = EmbeddingRecipe(width=8, steps=50)
+    Embedder.meta_train(CLASSES, recipe=recipe, encoder=ENCODER).save(folder)
+
+
+def ranker(folder, **settings):
+    Ranker.meta_train(GRAPH, recipe=LinkRecipe(steps=100, **settings)).save(folder)
+
+
 def workspace(file):
     Workspace(file).add(read(MENTIONS, "inputs/sentence.txt"))
     with closing(sqlite3.connect(file)) as database:
@@ -52,6 +73,10 @@ SAMPLES = {
     "model-1/start": start,
     "model-1/classifier": lambda folder: Classifier.fit(CLASSES, encoder=ENCODER).save(folder),
     "model-1/multitask": multitask,
+    "model-1/translator": translator,
+    "model-1/embedder": embedder,
+    "model-1/evidence": lambda folder: ranker(folder, encoder=ENCODER),
+    "model-1/gmatching": lambda folder: ranker(folder, method="gmatching", width=4),
     "workspace-1.db": workspace,
 }
 

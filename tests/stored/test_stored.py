@@ -29,6 +29,10 @@ USES = [
         ["multitask predict {} inputs/sentence.txt --task mentions --format inline"],
         TAGGED,
     ),
+    ("model-1/translator", ["translate predict {} inputs/pairs.tsv"], "stir the water\nheat the flask\n"),
+    ("model-1/embedder", ["embed predict {} inputs/classes.csv --word water --top 1"], '{"the": 0.7'),
+    ("model-1/evidence", ["link predict {} --example a u --head c --top 1"], '"tail": "vessel:w"'),
+    ("model-1/gmatching", ["link predict {} --example a u --head c --top 1"], '"tail": "vessel:z"'),
 ]
 
 

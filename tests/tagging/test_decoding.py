@@ -7,12 +7,18 @@ from handful.tagging.decoding import decode
 from handful.tagging.scheme import Mention, Scheme
 
 
+def may_follow(scheme, before, after):
+    if scheme.may_end[before]:
+        return scheme.may_start[after]
+    return not scheme.may_start[after] and scheme.types[before] == scheme.types[after]
+
+
 def valid_sequences(scheme, length):
     for tags in product(range(len(scheme)), repeat=length):
         if (
             scheme.may_start[tags[0]]
             and scheme.may_end[tags[-1]]
-            and all(scheme.may_follow[p] for p in pairwise(tags))
+            and all(may_follow(scheme, *p) for p in pairwise(tags))
         ):
             yield np.array(tags)
 

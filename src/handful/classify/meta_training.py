@@ -7,7 +7,6 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
-import torch
 
 from handful.classify.blueprint import TASK, Recipe, StoredClassifier
 from handful.classify.encoder import TextEncoder
@@ -20,6 +19,7 @@ from handful.document import Document
 from handful.errors import HandfulError
 from handful.meta import Schedule, train
 from handful.meta.checkpoints import curve_lines
+from handful.meta.weights import seeded
 from handful.store import Stored
 
 Tasks = Sequence[Iterable[Document]]
@@ -44,8 +44,7 @@ def meta_train(
     """
     taught, kept_back = ([Task(examples) for examples in part] for part in (tasks, dev))
     _check(taught, kept_back, recipe)
-    with torch.random.fork_rng():
-        torch.manual_seed(recipe.seed)
+    with seeded(recipe.seed):
         encoder = encoder or TextEncoder.pretrained(recipe.encoder, tuning=recipe.tuning, device=device)
     encoder.words.remember()
     if fill:

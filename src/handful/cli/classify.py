@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-Model = Annotated[str, Argument(metavar="MODEL", help="A classifier's folder.")]
 Threshold = Annotated[
     float | None, Option(min=0, max=1, help="Reject a text that scores less. By default, the model's own.")
 ]
@@ -29,12 +28,10 @@ NoReject = Annotated[bool, Option("--no-reject", help="Give every text its likel
 
 
 def predict(
-    model: Model,
+    model: options.Folder,
     inputs: options.Inputs,
     output: options.Output = None,
-    format: Annotated[
-        Literal["jsonl", "json", "csv", "tsv"] | None, Option(help="By default, from the output's name.")
-    ] = None,
+    format: options.RowFormat = None,
     threshold: Threshold = None,
     no_reject: NoReject = False,
     runtime: Runtime = "auto",
@@ -105,7 +102,7 @@ def evaluate(
 
 
 def export(
-    model: Model,
+    model: options.Folder,
     output: options.ModelOutput,
     int8: Annotated[bool, Option("--int8/--float32", help="int8 is smaller and faster.")] = True,
 ) -> None:

@@ -21,8 +21,8 @@ def meta_train(
         Literal["evidence", "gmatching"], Option(help="gmatching is the published one.")
     ] = "evidence",
     embeddings: Annotated[
-        Literal["complex", "transe", "random"], Option(help="How they are pretrained on the background.")
-    ] = "complex",
+        Literal["complex", "transe", "random"] | None, Option(help="For gmatching. By default, complex.")
+    ] = None,
     size: options.Size = "laptop",
     encoder: options.Encoder = None,
     steps: options.Steps = None,
@@ -35,8 +35,10 @@ def meta_train(
     from handful.link.recipe import RECIPES, Recipe
     from handful.store import checked
 
-    if encoder and method == "gmatching":
-        raise HandfulError("gmatching does not read names; leave out --encoder")
+    if encoder if method == "gmatching" else embeddings:
+        raise HandfulError(
+            "--encoder goes with --method evidence, and --embeddings with gmatching; leave one out"
+        )
     changes = {"method": method, "embeddings": embeddings, "encoder": encoder, "steps": steps, "seed": seed}
     recipe, file = checked(Recipe, changes, dict(RECIPES[size])), read_graph(graph, encoding=encoding)
 

@@ -1,6 +1,5 @@
 """The verbs of `handful multitask`."""
 
-import json
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -8,6 +7,7 @@ from typer import Argument, Option
 
 from handful.cli import options
 from handful.cli.saving import check_not_the_source, train_and_save
+from handful.cli.showing import show
 from handful.errors import HandfulError
 
 TaskFiles = Annotated[
@@ -17,7 +17,6 @@ TaskFiles = Annotated[
         help="A file or folder for each task, as [NAME=]FILE[:COLUMN]. COLUMN is that of the tags in CoNLL.",
     ),
 ]
-Model = Annotated[str, Argument(metavar="MODEL", help="A folder.")]
 Task = Annotated[str | None, Option(metavar="NAME", help="Which of the model's tasks.")]
 LabelColumn = Annotated[str | None, Option(help="The column or field that holds each text's class.")]
 
@@ -63,7 +62,7 @@ def fit(
 
 
 def predict(
-    model: Model,
+    model: options.Folder,
     inputs: options.Inputs,
     task: Task = None,
     output: options.Output = None,
@@ -89,10 +88,11 @@ def predict(
 
 
 def evaluate(
-    model: Model,
+    model: options.Folder,
     files: TaskFiles,
     task: Task = None,
     as_json: options.AsJson = False,
+    report: options.Report = None,
     device: options.Device = None,
     input_format: options.InputFormat = None,
     column: options.Column = None,
@@ -100,12 +100,12 @@ def evaluate(
     encoding: options.Encoding = None,
 ) -> None:
     """Score a model on a labelled file for each task: accuracy for classes, and F1 for spans."""
-    from rich.console import Console
-
+    from handful.formats.writing import check_not_an_input
     from handful.multitask.model import MultiTask
-    from handful.multitask.summary import summary_json, summary_table
+    from handful.multitask.summary import scorecard
     from handful.multitask.task_files import ReadOptions, task_files
 
+    check_not_an_input(report, [file.path for file in task_files(files)])
     if task and len(files) > 1:
         raise HandfulError("--task names the task of one file; for several, write each as NAME=FILE")
     gold, loaded = task_files(files), MultiTask.load(model, device=device)
@@ -113,10 +113,7 @@ def evaluate(
     names = [loaded.predictor(task or only or file.name).spec.name for file in gold]
     how = ReadOptions(format=input_format, column=column, label_column=label_column, encoding=encoding)
     results = {name: loaded.evaluate(file.read(how), name) for name, file in zip(names, gold, strict=True)}
-    if as_json:
-        print(json.dumps(summary_json(results), indent=2))
-    else:
-        Console().print(summary_table(results))
+    show(scorecard(results), as_json, report)
 
 
 VERBS = (fit, predict, evaluate)

@@ -74,13 +74,17 @@ class Corpus:
             ascii(self.words).encode() + self.tokens.tobytes() + self.ends.tobytes()
         ).hexdigest()
 
+    def spellings(self, words: Indexes) -> list[str]:
+        return [self.words[word] for word in words.tolist()]
+
     def lines(self) -> Iterable[list[str]]:
         words = np.array(self.words, object)
         return (words[line].tolist() for line in np.split(self.tokens, self.ends[:-1]))
 
     def places(self, words: Indexes, uses: Indexes) -> Indexes:
         """Where each of [words] has the [words, shots] `uses` of it, which are counted from 0."""
-        return self._by_word[(self.counts.cumsum() - self.counts)[words, None] + uses]
+        firsts: Indexes = self.counts.cumsum() - self.counts
+        return np.asarray(self._by_word[firsts[words, None] + uses])
 
     def contexts(self, places: Indexes, rows: Indexes) -> Indexes:
         """[*places, 2 * REACH + 1]: the `rows` of the words around them. The word itself is unknown."""

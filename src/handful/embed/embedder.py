@@ -134,11 +134,9 @@ class Embedder:
         for shots in counted("Inferring", np.unique(uses)[::-1].tolist(), len({*uses})):
             for words in np.array_split(alike := new[uses == shots], len(alike) * shots // 50_000 + 1):
                 contexts = text.contexts(text.places(words, spread(text.counts[words], shots)), lessons.rows)
-                found.append(self.model.infer(contexts, [text.words[word] for word in words]).cpu().numpy())
+                found.append(self.model.infer(contexts, text.spellings(words)).cpu().numpy())
         log.info("New words: %d", len(new))
-        return Vectors(
-            [*known.words, *(text.words[word] for word in new)], np.concatenate([known.matrix, *found])
-        )
+        return Vectors([*known.words, *text.spellings(new)], np.concatenate([known.matrix, *found]))
 
     def evaluate(self, gold: Text | Iterable[Trial]) -> scoring.Scores:
         """On a corpus, by its held-out known words; or on trials such as Chimera's."""

@@ -33,14 +33,14 @@ class Lessons:
         self.words = np.flatnonzero(is_used if is_used.sum() >= _FEW_WORDS else is_known)
 
     def split(self, wanted: Split) -> Indexes:
-        return self.words[[split_of(self.corpus.words[word]) == wanted for word in self.words]]
+        return self.words[[split_of(word) == wanted for word in self.corpus.spellings(self.words)]]
 
     def __call__(self, words: Indexes, shots: int, random: np.random.Generator) -> Lesson:
         """A word's uses differ from one another, as far as it has enough."""
         counts = self.corpus.counts[words, None]
         uses = (random.integers(counts) + ((np.arange(shots) + random.random()) * counts) // shots) % counts
         contexts = self.corpus.contexts(self.corpus.places(words, uses.astype(np.int64)), self.rows)
-        spellings = [self.corpus.words[word] for word in words]
+        spellings = self.corpus.spellings(words)
         return Lesson(self._inputs(contexts, spellings), self._inputs.matrix[self.rows[words]], contexts)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from handful.embed.corpus import Corpus
+from handful.encoding.axes import main_coordinates
 from handful.encoding.batching import text_pools
 from handful.encoding.encoder import Encoder
 from handful.encoding.spec import EncoderSpec
@@ -17,6 +18,7 @@ from handful.progress import counted
 _MOST_WORDS = 50_000
 _ENOUGH_WORDS = 10_000
 _MAX_CHARACTERS = 50
+_WIDTH = 300
 
 
 def common_words(corpus: Corpus) -> list[str]:
@@ -27,11 +29,13 @@ def common_words(corpus: Corpus) -> list[str]:
 
 
 def from_encoder(words: Sequence[str], name: str, device: torch.device) -> Vectors:
-    """What the encoder makes of each word alone, less what it makes of all."""
+    """What the encoder makes of each word alone, on the main axes of them all."""
     encoder = Encoder(EncoderSpec(name=name), device=str(device))
     cut = counted("Encoding words", (word[:_MAX_CHARACTERS] for word in words), len(words))
     vectors = torch.cat([encoder.means(pool) for pool in text_pools(cut, len)])
-    return Vectors([*words], torch.nn.functional.normalize(vectors - vectors.mean(0), dim=1).cpu().numpy())
+    return Vectors(
+        [*words], torch.nn.functional.normalize(main_coordinates(vectors, _WIDTH), dim=1).cpu().numpy()
+    )
 
 
 def from_corpus(corpus: Corpus, seed: int) -> Vectors:

@@ -68,7 +68,8 @@ class Model:
             some = contexts[first : first + size]
             names = spellings[first : first + size] if spellings else [""] * len(some)
             groups = np.array_split(some, -(-some.shape[1] // MOST_SHOTS), axis=1)
-            found.append(sum(self.network(self.inputs(group, names))[bool(spellings)] for group in groups))
+            each = [self.network(self.inputs(group, names))[bool(spellings)] for group in groups]
+            found.append(torch.stack(each).sum(0))
         return normalize(torch.cat(found), dim=1) * self.lengths.median()
 
     def cosines(self, vectors: Tensor) -> Tensor:
@@ -78,4 +79,4 @@ class Model:
 
 def spread(counts: Indexes | int, uses: int) -> Indexes:
     """So many numbers, evenly spread below each count."""
-    return np.asarray(counts)[..., None] * np.arange(uses) // uses
+    return np.asarray(np.multiply.outer(counts, np.arange(uses)) // uses)

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
-DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+DEFAULT_ENCODER = "intfloat/e5-base-v2"
 
 
 class Recipe(BaseModel):
@@ -12,7 +12,7 @@ class Recipe(BaseModel):
     width: int = Field(default=96, ge=8, multiple_of=8)
     layers: int = Field(default=1, ge=1)
     steps: int | None = Field(default=None, ge=0)
-    passes: float = Field(default=12, gt=0)  # Over the corpus's words, if no steps are given.
+    passes: float = Field(default=8, gt=0)  # Over the corpus's words, if no steps are given.
     batch: int = Field(default=128, ge=1)  # Words in a step.
     rate: float = Field(default=2e-3, gt=0)
     seed: int = Field(default=0, ge=0)
@@ -21,7 +21,7 @@ class Recipe(BaseModel):
 class Adaptation(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    steps: int = Field(default=200, ge=0)
+    steps: int = Field(default=100, ge=0)
     rate: float = Field(default=5e-4, gt=0)
     inner_rate: float = Field(default=0.05, gt=0)
     seed: int = Field(default=0, ge=0)

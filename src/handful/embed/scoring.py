@@ -54,7 +54,7 @@ def on_known_words(model: Model, lessons: Lessons) -> Scores:
         log.warning("The text has none of the words that are held out, so these scores may be too high")
         words = lessons.words
     words = np.random.default_rng(0).permutation(words)[:_MOST_WORDS]
-    spellings, rows = [lessons.corpus.words[word] for word in words], torch.from_numpy(lessons.rows[words])
+    spellings, rows = lessons.corpus.spellings(words), torch.from_numpy(lessons.rows[words])
 
     def measures(vectors: Tensor, prefix: str) -> dict[str, float]:
         true, ranks = [], []

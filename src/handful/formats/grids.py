@@ -1,7 +1,8 @@
 """Tables whose columns are known by their places, in text with any separator or in a workbook."""
 
 import logging
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from handful.formats import table, text_tables, workbook
@@ -22,6 +23,11 @@ def filled_rows(path: Path, encoding: str | None = None) -> Iterator[Row]:
             cells.pop()
         if cells:
             yield origin, cells
+
+
+def usual_width(rows: Iterable[Row]) -> int:
+    widths = Counter(len(cells) for _, cells in rows)
+    return max(widths, key=widths.__getitem__, default=0)
 
 
 def _rows(path: Path, encoding: str | None) -> Iterator[Row]:

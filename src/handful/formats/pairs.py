@@ -1,7 +1,6 @@
 """Sentences and their translations: a table of two columns, or two files that are aligned line by line."""
 
 import logging
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, dropwhile
 from pathlib import Path
@@ -66,7 +65,7 @@ def read_sources(paths: Sequence[str | Path], encoding: str | None = None) -> It
 
     def lines(file: Path) -> Iterable[str]:
         rows = [*grids.filled_rows(file, encoding)] if extension(file) in grids.EXTENSIONS else []
-        if _width(rows) > 1:
+        if grids.usual_width(rows) > 1:
             return (source for source, _ in _tabled(rows))
         return (
             (cells[0] for _, cells in rows)
@@ -109,7 +108,7 @@ def _tabled(rows: Sequence[Row]) -> Iterator[tuple[str, str]]:
     named = [
         index for names in (_SOURCE_NAMES, _TARGET_NAMES) for index, n in enumerate(header) if n in names
     ]
-    width = _width(table)
+    width = grids.usual_width(table)
     if len(named) == 2:
         table, width = table[1:], len(header)
     source, target = named if len(named) == 2 else _columns_of_text(table, width)
@@ -120,11 +119,6 @@ def _tabled(rows: Sequence[Row]) -> Iterator[tuple[str, str]]:
             )
         cells = cells + [""] * (width - len(cells))
         yield cells[source], cells[target]
-
-
-def _width(rows: Sequence[Row]) -> int:
-    widths = Counter(len(cells) for _, cells in rows)
-    return max(widths, key=widths.__getitem__, default=0)
 
 
 def _columns_of_text(table: Sequence[Row], width: int) -> list[int]:

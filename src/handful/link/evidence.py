@@ -84,5 +84,5 @@ class Evidence(Matcher):
 
         return score
 
-    def _tensor(self, array: NDArray[np.float32]) -> Tensor:
+    def _tensor(self, array: NDArray[np.floating]) -> Tensor:
         return torch.from_numpy(array).to(self.of_pair.weight.device)

@@ -66,7 +66,8 @@ class GMatching(Matcher):
         with mixed_precision(entities.device):
             pairs = self.pair(queries[:, None], candidates.unflatten(0, tails.shape))
             true, false = self.match(pairs, self.pair(head, tail)[0]).T
-        return ((_MARGIN + false - true).relu() * torch.from_numpy(~is_true[:, 1]).to(true.device)).mean()
+        is_false = torch.from_numpy(~is_true[:, 1]).to(true.device)
+        return torch.mean((_MARGIN + false - true).relu() * is_false)
 
     def scorer(self, example: Example, tails: Ids) -> Scorer:
         reference, candidates = self.pair(*self.neighbours(np.array(example))), self.neighbours(tails)
@@ -97,4 +98,4 @@ class GMatching(Matcher):
             state = queries + leave.sigmoid() * memory.tanh()
             if step + 1 < _MATCHING_STEPS:
                 gates = given + linear(state, self.from_state.weight, self.from_example(example))
-        return (state * example).sum(-1)
+        return torch.sum(state * example, -1)

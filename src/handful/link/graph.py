@@ -35,7 +35,8 @@ class Graph:
     @cached_property
     def edges(self) -> Ids:
         """The triples and their inverses, whose relations are numbered after the others."""
-        inverses: Ids = self.triples[:, ::-1] + [0, len(self.relations), 0]
+        inverses = self.triples[:, ::-1].copy()
+        inverses[:, 1] += len(self.relations)
         return np.concatenate([self.triples, inverses])
 
     @cached_property

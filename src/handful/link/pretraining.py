@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from typing import Self
 
 import torch
 from torch import Tensor, nn
@@ -23,6 +24,11 @@ class Tables(nn.Module):
         super().__init__()
         self.entities = nn.Parameter(0.1 * torch.randn(len(graph.entities), width))
         self.relations = nn.Parameter(0.1 * torch.randn(2 * len(graph.relations), width))
+
+    def standardised(self) -> Self:
+        for table in self.parameters():
+            table.data = nn.functional.layer_norm(table.data, table.shape[1:])
+        return self
 
 
 def pretrained(graph: Graph, recipe: Recipe, device: torch.device, checkpoints: Path | None) -> Tables:
@@ -47,9 +53,7 @@ def pretrained(graph: Graph, recipe: Recipe, device: torch.device, checkpoints: 
     steps = max(math.ceil(recipe.passes * len(graph.triples) / batch), _FEWEST_STEPS)
     schedule = Schedule(steps=steps, rate=_RATE, anneal=True, evaluations=2, seed=recipe.seed)
     train(tables, loss, schedule, checkpoints=checkpoints, run=(recipe.embeddings, graph.triples.tobytes()))
-    for table in tables.requires_grad_(False).parameters():
-        table.copy_(nn.functional.layer_norm(table, table.shape[1:]))
-    return tables
+    return tables.requires_grad_(False)
 
 
 def scores(

@@ -25,7 +25,7 @@ from handful.link.pretraining import Tables, pretrained
 from handful.link.ranking import Scores, score_rows
 from handful.link.recipe import Recipe
 from handful.link.tasks import Task, tasks_of, with_tasks
-from handful.link.views import Views, name_vectors
+from handful.link.views import name_vectors
 from handful.meta import Schedule, Step, train
 from handful.meta.checkpoints import curve_lines, remembered
 from handful.meta.weights import arrays_of, restore, seeded
@@ -36,6 +36,7 @@ TASK = "link"
 Triples = str | Path | GraphFile | Iterable[tuple[str, str, str]]
 
 _EVALUATIONS = 5
+_RATE_OF_EMBEDDINGS = 1e-2  # Only random ones learn.
 
 
 class Tail(NamedTuple):
@@ -80,7 +81,9 @@ class Ranker:
 
         with seeded(recipe.seed):
             if recipe.method == "gmatching":
-                matcher: Matcher = GMatching(known, pretrained(known, recipe, place, checkpoints), recipe)
+                matcher: Matcher = GMatching(
+                    known, pretrained(known, recipe, place, checkpoints).standardised(), recipe
+                )
             else:
                 run = (recipe.encoder, known.entities)
                 names = remembered(checkpoints, run, lambda: name_vectors(known, recipe.encoder, place))
@@ -156,6 +159,7 @@ class Ranker:
         schedule = Schedule(
             steps=self.recipe.steps,
             rate=self.matcher.rate,
+            rates={"tables": _RATE_OF_EMBEDDINGS},
             anneal=True,
             max_norm=5,
             evaluations=_EVALUATIONS,

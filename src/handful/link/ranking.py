@@ -19,9 +19,10 @@ _PAIRS_AT_ONCE = 32_768
 _HITS = (1, 5, 10)
 
 
+@torch.no_grad()
 def score_rows(matcher: Matcher, example: Example, heads: Ids, tails: Ids) -> Iterator[NDArray[np.float32]]:
     """For each head, the scores of the tails."""
-    score = torch.no_grad(torch.no_grad(matcher.scorer)(example, tails))
+    score = matcher.scorer(example, tails)
     size = max(_PAIRS_AT_ONCE // len(tails), 1)
     for first in range(0, len(heads), size):
         yield from score(heads[first : first + size]).float().cpu().numpy()

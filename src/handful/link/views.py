@@ -9,6 +9,7 @@ import torch
 from numpy.typing import NDArray
 from scipy import sparse
 
+from handful.encoding.axes import main_coordinates
 from handful.encoding.batching import text_pools
 from handful.encoding.encoder import Encoder
 from handful.encoding.spec import EncoderSpec
@@ -29,9 +30,7 @@ def name_vectors(graph: Graph, encoder_name: str, device: torch.device) -> torch
     labels, owners = np.unique([label_of(name)[:100] for name in graph.entities], return_inverse=True)
     pools = text_pools(counted("Encoding names", labels.tolist(), len(labels)), len)
     vectors = torch.cat([encoder.means(pool) for pool in pools])
-    vectors -= vectors.mean(0)
-    axes = torch.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -_NAME_WIDTH:]
-    return (vectors @ axes).half()[owners]
+    return main_coordinates(vectors, _NAME_WIDTH).half()[owners]
 
 
 class Views:
@@ -52,7 +51,7 @@ class Views:
         # Entities of one name are often one thing that the graph has under several types.
         namesakes_neighbours = (own_label @ (own_label.T @ neighbours @ own_label)).sign()
         neighbours_names = (neighbours @ names.astype(np.float32)).astype(np.float16)
-        spelled = _marks(*graph.words.T, count, graph.words[:, 1].max() + 1)
+        spelled = _marks(graph.words[:, 0], graph.words[:, 1], count, len(graph.words))
         profiles = (
             neighbours,
             namesakes_neighbours,

@@ -66,8 +66,7 @@ class Layer(nn.Module):
         states = states + self.drop(self.own(normal, offered, own_bias))
         if past and self.source:
             states = states + self.drop(self.source(self.source.norm(states), past.source, source_bias))
-        change: Tensor = self.drop(self.dense(states))
-        return states + change
+        return torch.add(states, self.drop(self.dense(states)))
 
 
 def hiding(is_member: Tensor) -> Tensor:

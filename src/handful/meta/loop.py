@@ -3,7 +3,7 @@
 import logging
 import math
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -34,8 +34,6 @@ class Schedule:
     batches: int | None = None  # In a step, shared among the processes. By default, one for each.
     evaluations: int = 10
     seed: int = 0
-    # To compare methods at equal cost: steps are skipped so as to end in time, so no two runs are the same.
-    seconds: float | None = field(default=None, repr=False)
 
 
 class Step(NamedTuple):
@@ -62,8 +60,6 @@ def train(
     Under `torchrun`, the processes share each step's batches, and all end with the same weights.
     """
     team = Team.launched()
-    if schedule.seconds and (checkpoints or team.size > 1):
-        raise HandfulError("a run against the clock takes one process and no checkpoints; give steps instead")
     schedule = replace(schedule, batches=schedule.batches or team.size)
     weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
     rates = [next((r for key, r in schedule.rates.items() if key in name), schedule.rate) for name in weights]
@@ -80,13 +76,13 @@ def train(
 
     saved_at = time.monotonic()
     with progress("Training", schedule.steps, done=len(state.curve)) as advance, torch.random.fork_rng():
-        for step, passed in enumerate(_strides(len(state.curve), schedule), len(state.curve) + 1):
+        for step in range(len(state.curve) + 1, schedule.steps + 1):
             for rate, group in zip(groups, optimiser.param_groups, strict=True):
-                group["lr"] = rate * (_annealed(passed[-1], schedule.steps) if schedule.anneal else 1)
+                group["lr"] = rate * (_annealed(step, schedule.steps) if schedule.anneal else 1)
             model.train()
             value = _gradient(loss, [*weights.values()], schedule, step, team)
             state.curve.append(Point(step, _descend(value, optimiser, schedule, step)))
-            is_evaluated = any(each in passed for each in evaluation_steps)
+            is_evaluated = step in evaluation_steps
             if is_evaluated:
                 model.eval()
                 _evaluate(weights, dev_loss, state, schedule)
@@ -94,19 +90,9 @@ def train(
             if is_due and team.leads:
                 saved.save(state)
                 saved_at = time.monotonic()
-            advance(len(passed))
+            advance(1)
     model.eval().load_state_dict(state.best, strict=False)
     return state.curve
-
-
-def _strides(done: int, schedule: Schedule) -> Iterator[range]:
-    """The steps of the schedule that each step taken stands for: one, unless the clock is ahead."""
-    began = time.monotonic()
-    while done < schedule.steps:
-        due = int(schedule.steps * (time.monotonic() - began) / schedule.seconds) if schedule.seconds else 0
-        passed = range(done + 1, min(max(done + 1, due), schedule.steps) + 1)
-        yield passed
-        done = passed[-1]
 
 
 def _annealed(step: int, steps: int) -> float:

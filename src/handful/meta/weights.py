@@ -12,8 +12,8 @@ from torch import nn
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     """The caller's own random state is left as it was."""
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
+    with torch.random.fork_rng(range(torch.cuda.device_count() if torch.cuda.is_initialized() else 0)):
+        torch.manual_seed(seed)
         yield
 
 

@@ -16,6 +16,7 @@ from handful.formats.classified import Classified
 from handful.formats.labelled_texts import as_label, label_key, merge_spellings, with_label
 from handful.formats.vectors import Vectors
 from handful.meta.checkpoints import curve_lines
+from handful.meta.weights import arrays_of, restore
 from handful.multitask.examples import class_of, examples_of, kind_of
 from handful.multitask.inputs import Inputs, WordVectors, encoder_inputs, open_inputs
 from handful.multitask.network import Network
@@ -100,7 +101,7 @@ class MultiTask:
         else:
             inputs = open_inputs(stored.settings.inputs, place)
         network = Network.seeded(stored.settings, inputs.width, 0)
-        network.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
+        restore(network, arrays)
         return cls(stored.settings, network.to(place).eval(), inputs)
 
     def save(self, folder: str | Path) -> None:
@@ -149,7 +150,7 @@ class MultiTask:
         return score_labels(classes, [result.label for result in predictor.classify(wanted)])
 
     def _stored(self) -> store.Stored[Blueprint]:
-        arrays = {name: weight.cpu().numpy() for name, weight in self.network.state_dict().items()}
+        arrays = arrays_of(self.network)
         files = {}
         if isinstance(self.inputs, WordVectors):
             arrays[_VECTORS] = self.inputs.vectors.matrix

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from handful.encoding.batching import pools
+from handful.meta.weights import seeded
 from handful.multitask.cells import CELLS
 from handful.multitask.heads import ClassHead, TagHead
 from handful.multitask.lanes import Reading, read_together
@@ -40,8 +41,7 @@ class Network(nn.Module):
 
     @classmethod
     def seeded(cls, blueprint: Blueprint, inputs: int, seed: int) -> Self:
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(seed)
+        with seeded(seed):
             return cls(blueprint, inputs)
 
     def forward(self, batches: Sequence[Batch]) -> list[Tensor]:

@@ -2,14 +2,11 @@
 
 from collections.abc import Mapping
 from statistics import fmean
-from typing import Any
-
-from rich import box
-from rich.table import Column, Table
-from rich.text import Text
 
 from handful.reports.classification import LabelScores
+from handful.reports.scorecard import Grid, Scorecard
 from handful.reports.scores import Evaluation
+from handful.reports.tables import percent
 
 Results = Mapping[str, LabelScores | Evaluation]
 
@@ -19,19 +16,15 @@ def headline(scores: LabelScores | Evaluation) -> float:
     return scores.accuracy if isinstance(scores, LabelScores) else scores.exact.micro.f1
 
 
-def summary_json(results: Results) -> dict[str, Any]:
-    tasks = {name: {"score": headline(scores)} | scores.to_json() for name, scores in results.items()}
-    return {"mean": fmean(map(headline, results.values())), "tasks": tasks}
-
-
-def summary_table(results: Results) -> Table:
-    figures = (Column(heading, justify="right") for heading in ("Texts", "Score"))
-    table = Table("Task", "Measure", *figures, box=box.SIMPLE_HEAD)
+def scorecard(results: Results) -> Scorecard:
+    mean, rows = fmean(map(headline, results.values())), []
     for name, scores in results.items():
         measure, texts = (
             ("accuracy", scores.texts) if isinstance(scores, LabelScores) else ("F1", scores.documents)
         )
-        table.add_row(Text(name), measure, str(texts), f"{100 * headline(scores):.1f}")
-    if len(results) > 1:
-        table.add_row("Mean", "", "", f"{100 * fmean(map(headline, results.values())):.1f}", style="bold")
-    return table
+        rows.append([name, measure, f"{texts:,}", percent(headline(scores))])
+    rows += [["Mean", "", "", percent(mean)]] * (len(results) > 1)
+    tasks = {name: {"score": headline(scores)} | scores.to_json() for name, scores in results.items()}
+    return Scorecard(
+        {"mean": mean, "tasks": tasks}, Grid("Scores", ["Task", "Measure"], ["Texts", "Score"], rows)
+    )

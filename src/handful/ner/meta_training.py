@@ -1,17 +1,16 @@
 """Meta-training a start, by any method."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from handful.document import Document
 from handful.encoding.encoder import Encoder
 from handful.errors import HandfulError
 from handful.meta import train
+from handful.meta.weights import seeded
 from handful.ner.augmenting import Augment, Augmenter
 from handful.ner.corpus import Corpus
 from handful.ner.methods.catalogue import learner_of, new_head
@@ -26,7 +25,6 @@ from handful.ner.recipe import META_METHODS, Recipe
 Corpora = Sequence[Iterable[Document]]
 
 _DEV_SHARE = 0.1
-_TIMED_EVALUATIONS = 2
 
 
 def meta_train(
@@ -35,14 +33,13 @@ def meta_train(
     *,
     dev: Corpora = (),
     augment: Augment = (),
-    seconds: float | None = None,
     checkpoints: Path | None = None,
     device: str | None = None,
     encoder: Encoder | None = None,
 ) -> Model:
     """A start. Without `dev` corpora, a tenth of each corpus is kept back as meta-dev.
 
-    To `leopard`, a corpus with no spans is raw text. With `seconds`, the clock may end the run early.
+    To `leopard`, a corpus with no spans is raw text.
     Runs on the same frozen `encoder` share the vectors that it remembers.
     """
     training, development = ([list(corpus) for corpus in part] for part in (corpora, dev))
@@ -52,8 +49,7 @@ def meta_train(
         training = [corpus for corpus in training if labels_in(corpus) or not raw]
     _check(training, recipe, has_raw_text=bool(raw))
     augmenter = Augmenter.of(augment)
-    with torch.random.fork_rng():
-        torch.manual_seed(recipe.seed)
+    with seeded(recipe.seed):
         encoder = encoder or Encoder(recipe.spec, depths=recipe.depths, tuning=recipe.tuning, device=device)
         taught, kept_back = _prepare(training, development, encoder, recipe, augmenter)
         learner = _learner(encoder, taught, raw, recipe)
@@ -63,11 +59,10 @@ def meta_train(
 
     digests = [digest(corpus.passages) for corpus in (*taught, *kept_back)]
     digests += [sha256(ascii([document.text for document in raw]).encode()).hexdigest()] * bool(raw)
-    schedule = learner.schedule
-    if seconds:
-        schedule = replace(schedule, seconds=seconds, evaluations=_TIMED_EVALUATIONS)
     run = recipe, encoder.spec, digests
-    curve = train(learner, learner.loss, schedule, dev_loss=dev_loss, checkpoints=checkpoints, run=run)
+    curve = train(
+        learner, learner.loss, learner.schedule, dev_loss=dev_loss, checkpoints=checkpoints, run=run
+    )
     recipe = recipe.but(steps=len(curve))
     return Model.of(encoder, learner.weights(), kind=recipe.kind, recipe=recipe).with_curve(curve)
 

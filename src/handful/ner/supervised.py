@@ -6,13 +6,13 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 
 from handful.document import Document
 from handful.encoding.batching import pools
 from handful.encoding.encoder import Encoder
 from handful.meta import Point, Schedule, Step, train
+from handful.meta.weights import seeded
 from handful.ner.corpus import Corpus
 from handful.ner.fitting import prepare
 from handful.ner.heads.factors import tag_loss
@@ -40,8 +40,7 @@ def train_baseline(
     """The supervised BERT + BiLSTM of Bargaoui 2024. Without `dev`, a twentieth is kept back."""
     documents = list(corpus)
     labels_in(documents, required=True)
-    with torch.random.fork_rng():
-        torch.manual_seed(recipe.seed)
+    with seeded(recipe.seed):
         encoder = Encoder(recipe.spec, depths=recipe.depths, tuning=recipe.tuning, device=device).remember()
         taught = Corpus.of(documents, encoder)
         head = RecurrentHead(len(encoder.spec.layers), encoder.width, len(taught.labels)).to(encoder.device)
@@ -65,8 +64,7 @@ def fine_tune(
 ) -> Model:
     """A quick fit, with its encoder's adapter trained further. A fitted head keeps that gentle."""
     recipe = Recipe.of("thorough", seed=seed)
-    with torch.random.fork_rng():
-        torch.manual_seed(seed)
+    with seeded(seed):
         encoder = fitted.encoder(device, recipe.tuning)
     head = fitted.head(encoder)
     labels, (passages, _) = prepare(fitted, encoder, examples)

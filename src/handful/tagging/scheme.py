@@ -56,12 +56,6 @@ class Scheme:
     def may_end(self) -> NDArray[np.bool_]:
         return ~np.isin(self.places, (Place.BEGIN, Place.INSIDE))
 
-    @cached_property
-    def may_follow(self) -> NDArray[np.bool_]:
-        """[previous tag, next tag]"""
-        continues = np.outer(~self.may_end, ~self.may_start) & np.equal.outer(self.types, self.types)
-        return np.outer(self.may_end, self.may_start) | continues
-
     def tags_of(self, mention: Mention) -> NDArray[np.int64]:
         places = np.full(mention.stop - mention.start, Place.INSIDE)
         places[0], places[-1] = Place.BEGIN, Place.END if len(places) > 1 else Place.SINGLE

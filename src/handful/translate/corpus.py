@@ -55,7 +55,7 @@ class Corpus:
 
     @cached_property
     def _starts(self) -> Indexes:
-        return self.lengths.cumsum() - self.lengths
+        return np.cumulative_sum(self.lengths, include_initial=True)
 
     def sources(self, chosen: Indexes) -> Sources:
         lengths, device = self.lengths[chosen], self.queries.device
@@ -86,4 +86,4 @@ class Draws:
         first, last = np.searchsorted(self._ends, [middle - reach, min(middle + reach, total)])
         count = round(pieces / self._sizes[first : last + 1].mean())
         places = first + random.choice(last + 1 - first, min(max(count, 2), last + 1 - first), replace=False)
-        return self._order[places]
+        return np.asarray(self._order[places])

@@ -14,7 +14,7 @@ from handful.formats.pairs import Pairs
 from handful.meta.checkpoints import remembered
 from handful.meta.weights import seeded
 from handful.translate.adapting import digest_of
-from handful.translate.corpus import Corpus
+from handful.translate.corpus import Corpus, Indexes
 from handful.translate.model import Model
 from handful.translate.network import Network
 from handful.translate.queries import InContext, Reader, Space, target_keys, words_of
@@ -49,7 +49,7 @@ def untrained(languages: Sequence[Language], target_reader: Reader, recipe: Reci
     in_context = target_reader if isinstance(target_reader, InContext) else None
     blueprint = Blueprint(
         recipe=recipe,
-        encoder=in_context and in_context.encoder.spec,
+        encoder=in_context.encoder.spec if in_context else None,
         familiar=expected_familiarity(sample, words),
     )
     return Model(blueprint, network.to(keys.device), target, space, in_context)
@@ -70,7 +70,7 @@ def one_corpus(model: Model, languages: Sequence[Language], checkpoints: Path | 
     return centred, Corpus.of(queries, sentences, rows, targets)
 
 
-def members(languages: Sequence[Language]) -> list[np.ndarray[tuple[int], np.dtype[np.int64]]]:
+def members(languages: Sequence[Language]) -> list[Indexes]:
     """The places of each language's pairs in the one corpus."""
     ends = np.cumsum([len(pairs.sources) for pairs, _ in languages])
     return np.split(np.arange(ends[-1]), ends[:-1])

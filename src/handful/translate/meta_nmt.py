@@ -17,7 +17,7 @@ from handful.formats.pairs import Pairs
 from handful.meta import MAML, Schedule, Step, train
 from handful.meta.checkpoints import curve_lines
 from handful.translate.adapting import ADAPTED, adapt, digest_of
-from handful.translate.corpus import Batch, Corpus, Draws
+from handful.translate.corpus import Batch, Corpus, Draws, Indexes
 from handful.translate.languages import Language, members, one_corpus
 from handful.translate.model import Model
 from handful.translate.recipe import Adaptation
@@ -103,7 +103,7 @@ def episode_loss(maml: MAML, support: Batch, query: Batch, support_weight: float
     return loss
 
 
-def _halves(corpus: Corpus, chosen: np.ndarray[tuple[int], np.dtype[np.int64]]) -> tuple[Batch, Batch]:
+def _halves(corpus: Corpus, chosen: Indexes) -> tuple[Batch, Batch]:
     """Support and query, whose words are numbered anew so that they need few deltas."""
     half = math.ceil(len(chosen) / 2)
     support, query = corpus.batch(chosen[:half]), corpus.batch(chosen[-max(len(chosen) - half, 1) :])

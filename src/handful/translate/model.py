@@ -49,7 +49,7 @@ class Model:
         with seeded(0):
             network = Network(blueprint.recipe, len(words["source"]))
         restore(network, arrays)
-        reader: Reader | None = blueprint.encoder and InContext(blueprint.encoder, device)
+        reader: Reader | None = InContext(blueprint.encoder, device) if blueprint.encoder else None
         if "vectors" in arrays:
             reader = FromFile(Vectors(words["vectors"], arrays["vectors"]), device)
         target = Target(Tokenizer.from_buffer(stored.files["pieces.json"]), words["keys"])

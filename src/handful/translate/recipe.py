@@ -51,7 +51,7 @@ class Adaptation(_Frozen):
     passes: float = Field(default=4, gt=0)
     batch: int = Field(default=400, ge=1)
     rate: float = Field(default=3e-4, gt=0)
-    delta_rate: float = Field(default=3e-3, gt=0)
+    delta_rate: float = Field(default=1e-2, gt=0)
     dropout: float = Field(default=0.1, ge=0, lt=1)
     penalty: float = Field(default=1e-3, ge=0)  # β, on the squared distance from the start.
     seed: int = Field(default=0, ge=0)

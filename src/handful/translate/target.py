@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Self
 
 from tokenizers import Tokenizer
-from tokenizers.implementations import ByteLevelBPETokenizer
+from tokenizers.implementations.byte_level_bpe import ByteLevelBPETokenizer
 
 from handful.errors import HandfulError
 from handful.formats.pairs import Pairs

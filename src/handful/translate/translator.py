@@ -76,19 +76,26 @@ class Translator:
         checkpoints: Path | None = None,
     ) -> Self:
         """Adapt a start to a new source language, whose `vectors` are needed if the start had some."""
-        if start in (None, "none"):
+        if start is None or start == "none":
             if mode or adaptation or vectors:
                 raise HandfulError("a mode and vectors are for adapting a start; name one with --start")
             log.warning("With no start, this learns from scratch, which takes many thousands of pairs")
-            settings = {"encoder": encoder, "steps": steps, "seed": seed, "device": device}
-            return cls.meta_train([examples], recipe=FROM_SCRATCH, checkpoints=checkpoints, **settings)  # type: ignore[arg-type]
+            return cls.meta_train(
+                [examples],
+                recipe=FROM_SCRATCH,
+                encoder=encoder,
+                steps=steps,
+                seed=seed,
+                device=device,
+                checkpoints=checkpoints,
+            )
         if encoder:
             raise HandfulError("a start brings its own encoder; name either it or the start")
         how = checked(
             Adaptation, {"mode": mode, "steps": steps, "seed": seed}, dict(adaptation or Adaptation())
         )
         pairs = learnable(_pairs(examples))
-        model = (start if isinstance(start, Translator) else cls.load(start, device=device)).model  # type: ignore[arg-type]
+        model = (start if isinstance(start, Translator) else cls.load(start, device=device)).model
         _check_target(pairs, model)
         if vectors and model.blueprint.encoder:
             raise HandfulError("the start reads an encoder, not word vectors; leave out --vectors")

@@ -16,6 +16,7 @@ import torch
 from handful.encoding.loading import load_generator
 from handful.encoding.precision import choose_device, fastest_dtype
 from handful.errors import HandfulError
+from handful.meta.weights import seeded
 from handful.progress import counted
 
 DEFAULT_GENERATOR = "google-t5/t5-small"
@@ -100,8 +101,7 @@ class Filler:
         order = sorted(range(len(prompts)), key=lambda index: len(prompts[index]))
         batches = [order[first : first + _BATCH] for first in range(0, len(order), _BATCH)]
         answers: dict[int, str] = {}
-        with torch.random.fork_rng():
-            torch.manual_seed(self._seed)
+        with seeded(self._seed):
             for batch in counted("Augmenting", batches, len(batches)):
                 answers.update(zip(batch, self._answers([prompts[index] for index in batch]), strict=True))
         return [answers[index] for index in range(len(prompts))]

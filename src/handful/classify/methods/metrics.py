@@ -18,6 +18,7 @@ from handful.classify.head import Classes, Head
 from handful.classify.runtime import PROJECTION
 from handful.errors import HandfulError
 from handful.meta.metrics import METRICS, RATES, Examples, Metric, Settings, Task
+from handful.meta.weights import seeded
 
 _WEIGHTS, _TASK, _CENTRE = "metric/", "task/", "centre"
 _LOG_ODDS_PER_VOTE = 10  # Votes are on the scale of cosines.
@@ -67,8 +68,7 @@ def centred(support: Examples, query: Examples) -> tuple[Examples, Examples]:
 def new_metric(recipe: Recipe, width: int) -> Metric:
     """With the first weights of the recipe's seed, so that a control begins where the training did."""
     rate = _INNER_RATES.get(recipe.method, Settings.inner_rate)
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(recipe.seed)
+    with seeded(recipe.seed):
         return METRICS[recipe.method](Settings(size=width, clusters=recipe.clusters, inner_rate=rate))
 
 

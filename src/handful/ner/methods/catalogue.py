@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-import torch
-
 from handful.encoding.encoder import Encoder
+from handful.meta.weights import seeded
 from handful.ner.heads.few_shot import FewShotHead, MetricHead
 from handful.ner.methods.decomposed import DecomposedHead
 from handful.ner.methods.episodic import EpisodicLearner
@@ -29,8 +28,7 @@ _LEARNERS: dict[str, type[EpisodicLearner]] = {
 
 def new_head(encoder: Encoder, recipe: Recipe) -> FewShotHead:
     """With the first weights of the recipe's seed, so that a control begins where the training did."""
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(recipe.seed)
+    with seeded(recipe.seed):
         return _HEADS.get(recipe.method, MetricHead)(encoder, recipe).to(encoder.device)
 
 

@@ -15,6 +15,7 @@ from handful.encoding.encoder import Encoded, Encoder
 from handful.errors import HandfulError
 from handful.meta import MAML, Episode, Schedule, Step
 from handful.meta.maml import Variant
+from handful.meta.weights import seeded
 from handful.ner.corpus import Corpus
 from handful.ner.heads.bilstm import Sentences
 from handful.ner.heads.binary import BinaryHead
@@ -133,8 +134,7 @@ def adapt(
     """The start's network, adapted once for each label. One with no weights was never trained."""
     recipe, old = start.blueprint.recipe, start.blueprint.labels
     assert recipe
-    with torch.random.fork_rng():
-        torch.manual_seed(recipe.seed)
+    with seeded(recipe.seed):
         head, maml = _build(recipe, encoder, copies=len(labels))
     if start.weights:
         # Where the start has labels, each keeps its network, and a new one begins at their mean.
