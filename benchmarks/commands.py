@@ -18,7 +18,7 @@ reactions {patents} --model builtin:chemistry-small -o {out}.csv
 ner fit {tagged} -o {out}-tagger
 ner predict {small}-tagger {patents} -o {out}.jsonl
 ner evaluate {small}-tagger {tagged}
-ner suggest {patents} --model {small}-tagger -o {out}.jsonl
+ner suggest {small}-tagger {patents} -o {out}.jsonl
 ner meta-train {tagged} --steps 1 -o {out}-start
 classify fit {classes} -o {out}-classifier
 classify predict {small}-classifier {classes} -o {out}.jsonl

@@ -3,6 +3,8 @@
 It sees no embedding, only likenesses, so it cannot learn the training relations by heart.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -19,7 +21,7 @@ _FOLDS, _LEAST_PAIRS = 6, 20
 
 
 class Evidence(Matcher):
-    rate = 3e-3
+    rate, steps = 3e-3, 2000
 
     def __init__(self, graph: Graph, names: NDArray[np.float16]) -> None:
         super().__init__()
@@ -33,7 +35,12 @@ class Evidence(Matcher):
         self.of_example = nn.Linear(count + 2, _HIDDEN, bias=False)
         self.weigh = nn.Sequential(nn.ReLU(), nn.Linear(_HIDDEN, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, 1))
 
-    def more_tasks(self) -> list[Task]:
+    def courses(self, tasks: Sequence[Task]) -> list[Sequence[Task]]:
+        """Every task is also asked backwards."""
+        sets = filter(None, (tasks, self._background_tasks()))
+        return [[*some, *(task.inverse(self._graph) for task in some)] for some in sets]
+
+    def _background_tasks(self) -> list[Task]:
         """Some of the background's relations at a time are hidden, and become tasks."""
         graph, tasks = self._graph, []
         order = np.random.default_rng(0).permutation(len(graph.relations))

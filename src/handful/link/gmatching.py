@@ -16,7 +16,7 @@ from handful.link.pretraining import Tables
 from handful.link.recipe import Recipe
 from handful.link.tasks import Task
 
-_QUERIES = 128
+_QUERIES, _RIVALS = 32, 7
 _MARGIN = 5
 _MATCHING_STEPS = 2
 _PAIRS_AT_ONCE = 1024  # So that they stay in a processor's cache.
@@ -48,7 +48,7 @@ class NeighbourEncoder(nn.Module):
 
 
 class GMatching(Matcher):
-    rate = 1e-3
+    rate, steps = 1e-3, 10_000
 
     def __init__(self, graph: Graph, tables: Tables, recipe: Recipe) -> None:
         super().__init__()
@@ -60,14 +60,15 @@ class GMatching(Matcher):
         self.from_state, self.from_example = (nn.Linear(width, 4 * width, bias=False) for _ in range(2))
 
     def loss(self, task: Task, random: np.random.Generator) -> Tensor:
-        example, heads, tails, is_true = task.episode(_QUERIES, 1, random)
+        """A hinge against the corrupted tail that scores best, of a few."""
+        example, heads, tails, is_true = task.episode(_QUERIES, _RIVALS, random)
         entities = self.neighbours(np.concatenate([example, heads, tails.flatten()]))
         head, tail, queries, candidates = entities.split([1, 1, len(heads), tails.size])
         with mixed_precision(entities.device):
             pairs = self.pair(queries[:, None], candidates.unflatten(0, tails.shape))
-            true, false = self.match(pairs, self.pair(head, tail)[0]).T
-        is_false = torch.from_numpy(~is_true[:, 1]).to(true.device)
-        return torch.mean((_MARGIN + false - true).relu() * is_false)
+            scores = self.match(pairs, self.pair(head, tail)[0])
+        false = scores.masked_fill(torch.from_numpy(is_true).to(scores.device), -torch.inf).amax(1)
+        return torch.relu(_MARGIN + false - scores[:, 0]).mean()
 
     def scorer(self, example: Example, tails: Ids) -> Scorer:
         reference, candidates = self.pair(*self.neighbours(np.array(example))), self.neighbours(tails)

@@ -1,7 +1,7 @@
 """What the methods have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from torch import Tensor, nn
@@ -17,10 +17,11 @@ class Matcher(nn.Module, ABC):
     """Says how like an example each pair of entities is."""
 
     rate: float
+    steps: int  # By default.
 
-    def more_tasks(self) -> list[Task]:
-        """Those that it can make for itself."""
-        return []
+    def courses(self, tasks: Sequence[Task]) -> list[Sequence[Task]]:
+        """The sets of tasks that it draws from in turn."""
+        return [tasks]
 
     @abstractmethod
     def loss(self, task: Task, random: np.random.Generator) -> Tensor:

@@ -145,19 +145,15 @@ class Ranker:
         return Scores.of(tasks, self.matcher)
 
     def _train(self, tasks: Sequence[Task], dev: Sequence[Task], checkpoints: Path | None) -> str:
-        kinds = [
-            [*some, *(task.inverse(self.graph) for task in some)]
-            for some in (tasks, self.matcher.more_tasks())
-            if some
-        ]
+        courses = self.matcher.courses(tasks)
         checks = [trial for task in dev for trial in task.trials(count=8, queries=10, rivals=500)]
 
         def loss(step: Step) -> Tensor:
-            some = kinds[step.number % len(kinds)]
+            some = courses[step.number % len(courses)]
             return self.matcher.loss(some[step.random.integers(len(some))], step.random)
 
         schedule = Schedule(
-            steps=self.recipe.steps,
+            steps=self.matcher.steps if self.recipe.steps is None else self.recipe.steps,
             rate=self.matcher.rate,
             rates={"tables": _RATE_OF_EMBEDDINGS},
             anneal=True,

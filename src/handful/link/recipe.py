@@ -19,7 +19,7 @@ class Recipe(BaseModel):
     width: int = Field(default=100, ge=2, multiple_of=2)
     passes: float = Field(default=30, gt=0)  # Over the background, to pretrain the embeddings.
     neighbours: int = Field(default=50, ge=1)
-    steps: int = Field(default=2000, ge=0)
+    steps: int | None = Field(default=None, ge=0)  # By default, as many as the method needs.
     seed: int = Field(default=0, ge=0)
 
 

@@ -57,7 +57,7 @@ class Adaptation(_Frozen):
     seed: int = Field(default=0, ge=0)
 
 
-FROM_SCRATCH = Recipe(method="multilingual", passes=20, batch=400, rate=1e-3, dropout=0.2, episodes=0)
+FROM_SCRATCH = Recipe(method="multilingual", passes=40, batch=400, rate=1e-3, dropout=0.2, episodes=0)
 RECIPES = {
     "laptop": Recipe(),
     "paper": Recipe(
