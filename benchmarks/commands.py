@@ -1,4 +1,4 @@
-"""Every command on a small input and on a large one, and the same work through Python once a model is loaded."""
+"""Every command on a small input and a large one, and each class once its model is loaded."""
 
 import argparse
 import json
@@ -31,7 +31,7 @@ embed fit {patents} --start {embedder} --steps 20 -o {out}-embedder
 embed predict {embedder} {patents} --word mixture
 embed extend {embedder} {patents} -o {out}.vec
 embed evaluate {embedder} {patents}
-link predict {ranker} --example concept:city:paris concept:country:france --heads {heads}
+link predict {ranker} --example concept:bank:deutsche_bank concept:country:india --heads {heads}
 """
 # For each input: what it counts, and how many the small and the large have.
 SIZES = {
@@ -94,7 +94,7 @@ def through_python(small, large, only):
     def firsts(names, name):
         return [line.partition("\t")[0] for line in names[name].read_text().splitlines()]
 
-    example = "concept:city:paris", "concept:country:france"
+    example = "concept:bank:deutsche_bank", "concept:country:india"
     calls = {
         "ner": ("Tagger", "{small}-tagger", lambda model, names: [*model.predict(texts(names, "patents"))]),
         "classify": (

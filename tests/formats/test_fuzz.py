@@ -13,10 +13,14 @@ import pytest
 from pyarrow import Table, parquet
 
 from handful import HandfulError, read, write
+from handful.formats.chimeras import read_trials
 from handful.formats.labelled_texts import read_labelled, read_texts
+from handful.formats.pairs import read_pairs, read_sources
+from handful.formats.triples import read_graph
 from handful.formats.vectors import read_vectors
 from handful.formats.writing import FORMATS
 from handful.multitask.task_files import TaskFile
+from handful.ner.augmenting.terms import TermGraph
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "25"))
 
@@ -73,6 +77,9 @@ FILES = {
     "a.tsv": "# made today\n" + "".join(f"{label}\t{text}\n" for text, label in ROWS[1:]),
     "a.xml": '<?xml version="1.0" encoding="UTF-8"?>\n'
     '<us-patent-grant>\n<claims><p num="1">a &amp; b</p></claims></us-patent-grant>\n',
+    "graph.tsv": "A graph\nhead\trelation\ttail\na\tr\tb\n# more\nb r c\n",
+    "pairs.tsv": "source\ttarget\nDa.\tYes.\nNu.\t\n",
+    "trials.tsv": "1\ta ___ @@ the ___\tcat,dog\t1.5,2\n",
     "a.vec": "2 2\ncat 0.5 -1e3\ndog 1 2\n",
 }
 PIECES = [
@@ -104,6 +111,14 @@ READERS = [
     read_labelled,
     lambda file: read_texts(file, column="1"),
     lambda file: TaskFile.parse(file).read(),
+]
+OTHER_READERS = [
+    read_vectors,
+    read_graph,
+    read_trials,
+    TermGraph.read,
+    lambda file: read_pairs([file, file]),
+    lambda file: [*read_sources([file])],
 ]
 
 
@@ -140,8 +155,10 @@ def successes(file, contents):
             with suppress(HandfulError):
                 write(reader(file), file.with_name("out.ann") if format == "brat" else None, format)
                 count += 1
-        with suppress(HandfulError):
-            read_vectors(file)
+        for reader in OTHER_READERS:
+            with suppress(HandfulError):
+                reader(file)
+                count += 1
     return count
 
 

@@ -1,11 +1,7 @@
 """Sentence pairs, triples and trials, as people save them."""
 
-import contextlib
-
 import openpyxl
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from handful import HandfulError
 from handful.formats.chimeras import holds_trials, read_trials
@@ -69,14 +65,19 @@ def test_aligned_files(tmp_path):
 
 
 def test_a_row_that_is_no_pair(tmp_path):
-    with pytest.raises(HandfulError, match=r"a\.tsv:4: this row has 3 cells"):
+    with pytest.raises(HandfulError, match=r"a\.tsv:4: cells in this row: 3"):
         read_pairs([saved(tmp_path, "a.tsv", TABBED + "a\tb\tc\n")])
+    with pytest.raises(HandfulError, match=r"a\.tsv:4: cells in this row: 1"):
+        read_pairs([saved(tmp_path, "a.tsv", TABBED + "no tab here\n")])
+    assert read_pairs([saved(tmp_path, "a.tsv", TABBED + "not done yet\t\n")])[0].sources == SOURCES
 
 
 @pytest.mark.parametrize(
     "text",
     [
         joined(TRIPLES, "\t"),
+        joined([(*triple, "0.9") for triple in TRIPLES], "\t"),
+        joined([(str(n), *triple) for n, triple in enumerate(TRIPLES)], ","),
         "A graph\r\n\r\n" + joined(TRIPLES, ",").replace("\n", "\r\n,,\r\n"),
         "# made today\n" + joined(TRIPLES, " | "),
         "Object;Subject;Predicate;Weight\n" + joined([(t, h, r, "1") for h, r, t in TRIPLES], ";"),
@@ -100,23 +101,9 @@ def test_a_line_that_is_no_triple(tmp_path, line):
 
 
 def test_trials(tmp_path):
-    file = saved(tmp_path, "t.txt", "Trials\r\n1\ta ___ barks @@ my ___\tdog,car\t4.5,1\r\n\r\n")
+    file = saved(tmp_path, "t.txt", "Trials\t\r\n1\ta ___ barks @@ my ___\tdog,car\t4.5,1\r\n\r\n")
     assert holds_trials(file)
     assert read_trials(file) == [(["a ___ barks ", " my ___"], {"dog": 4.5, "car": 1})]
     assert not holds_trials(saved(tmp_path, "u.txt", "Fill in the ___ here.\n"))
     with pytest.raises(HandfulError, match=r"t\.txt:1"):
         read_trials(saved(tmp_path, "t.txt", "1\ta ___\tdog,car\t4.5\n"))
-
-
-@settings(max_examples=100, deadline=None, derandomize=True)
-@given(st.lists(st.sampled_from([*'\t\t\n\n\r,;|" #1aé\0', "___", "source", "target", "h", "r", "t"])))
-def test_any_text_gives_a_result_or_a_clear_error(tmp_path_factory, pieces):
-    file = saved(tmp_path_factory.mktemp("any"), "a.tsv", "".join(pieces))
-    with contextlib.suppress(HandfulError):
-        assert all(read_pairs([file])[0].targets)
-    with contextlib.suppress(HandfulError):
-        assert all(map(all, read_graph(file).triples))
-    with contextlib.suppress(HandfulError):
-        assert all(trial.ratings for trial in read_trials(file))
-    with contextlib.suppress(HandfulError):
-        assert all(isinstance(line, str) for line in read_sources([file]))

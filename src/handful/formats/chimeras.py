@@ -1,16 +1,17 @@
 """Trials in the layout of Chimera: an id, sentences about a new word, probe words, and their ratings."""
 
 import math
-import re
 from contextlib import suppress
+from itertools import dropwhile, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from handful.errors import HandfulError
-from handful.formats.source import Options, open_source
+from handful.formats import grids
+from handful.formats.table import Row
 
 SLOT = "___"
-_TRIAL = re.compile(rf"^[^\t]*\t(?=[^\t]*{SLOT})[^\t]*\t[^\t]+\t[\d., ]+\s*$")
+_FIRST_ROWS = 10
 
 
 class Trial(NamedTuple):
@@ -19,26 +20,24 @@ class Trial(NamedTuple):
 
 
 def holds_trials(path: str | Path, encoding: str | None = None) -> bool:
-    if not Path(path).is_file():
-        return False
-    with suppress(HandfulError), open_source(Path(path), Options(encoding=encoding)) as source:
-        return any(map(_TRIAL.match, source.head_lines(10)))
+    if Path(path).is_file():
+        with suppress(HandfulError):
+            rows = islice(grids.filled_rows(Path(path), encoding), _FIRST_ROWS)
+            return bool(_trial(*next(dropwhile(_is_title, rows), ("", []))))
     return False
 
 
 def read_trials(path: str | Path, encoding: str | None = None) -> list[Trial]:
-    """A title or header may lie above them."""
-    trials = list[Trial]()
-    with open_source(Path(path), Options(encoding=encoding)) as source:
-        for number, line in source.lines():
-            if line.strip() and (trials or SLOT in line):
-                trials.append(_trial(line, source.at(number)))
-    return trials
+    return [_trial(*row) for row in dropwhile(_is_title, grids.filled_rows(Path(path), encoding))]
 
 
-def _trial(line: str, origin: str) -> Trial:
+def _is_title(row: Row) -> bool:
+    return not any(SLOT in cell for cell in row[1])
+
+
+def _trial(origin: str, cells: list[str]) -> Trial:
     with suppress(ValueError):
-        _, passage, probes, numbers = (cell.strip('" ') for cell in line.rstrip().split("\t"))
+        _, passage, probes, numbers = cells[:4]
         ratings = dict(zip(map(str.strip, probes.split(",")), map(float, numbers.split(",")), strict=True))
         if all(map(math.isfinite, ratings.values())):
             return Trial(passage.split("@@"), ratings)

@@ -15,13 +15,13 @@ log = logging.getLogger(__name__)
 EXTENSIONS = {".tsv", ".csv", *workbook.EXTENSIONS}
 
 
-def filled_rows(path: Path, encoding: str | None = None) -> Iterator[Row]:
-    """Cells have no space around them, and rows no empty cells at their ends. Empty rows are left out."""
+def filled_rows(path: Path, encoding: str | None = None, *, kept: int = 0) -> Iterator[Row]:
+    """Cells have no space around them, and empty ones that end a row are dropped, after the first `kept`."""
     for origin, cells in _rows(path, encoding):
         cells = [cell.strip() for cell in cells]
-        while cells and not cells[-1]:
+        while len(cells) > kept and not cells[-1]:
             cells.pop()
-        if cells:
+        if any(cells):
             yield origin, cells
 
 
@@ -35,7 +35,8 @@ def _rows(path: Path, encoding: str | None) -> Iterator[Row]:
         with workbook.sheets(path) as sheets:
             if len(sheets) > 1:
                 log.warning("%s: only the sheet %r was read", path, next(iter(sheets)))
-            yield from next(iter(sheets.values()), ())
+            for origin, cells in next(iter(sheets.values()), ()):
+                yield origin, [*cells, ""]  # A workbook may leave out the empty cells that end a row.
     else:
         with open_source(path, Options(encoding=encoding)) as source:
             yield from table.rows(source, text_tables.likeliest_delimiter(source, table.first_rows(source)))

@@ -32,7 +32,7 @@ def read_pairs(paths: Iterable[str | Path], *, encoding: str | None = None) -> l
     files, found = map(Path, paths), []
     for file in files:
         if _is_table(file, encoding):
-            found.append(pairs_of(str(file), _tabled([*grids.filled_rows(file, encoding)])))
+            found.append(pairs_of(str(file), _tabled([*grids.filled_rows(file, encoding, kept=2)])))
         elif (other := next(files, None)) and not _is_table(other, encoding):
             found.append(pairs_of(f"{file} and {other}", _aligned(file, other, encoding)))
         else:
@@ -66,12 +66,10 @@ def read_sources(paths: Sequence[str | Path], encoding: str | None = None) -> It
     def lines(file: Path) -> Iterable[str]:
         rows = [*grids.filled_rows(file, encoding)] if extension(file) in grids.EXTENSIONS else []
         if grids.usual_width(rows) > 1:
-            return (source for source, _ in _tabled(rows))
-        return (
-            (cells[0] for _, cells in rows)
-            if extension(file) in workbook.EXTENSIONS
-            else read_lines(file, encoding)
-        )
+            return (source for source, _ in _tabled([*grids.filled_rows(file, encoding, kept=2)]))
+        if extension(file) in workbook.EXTENSIONS:
+            return (cells[0] for _, cells in rows)
+        return read_lines(file, encoding)
 
     return chain.from_iterable(map(lines, files))
 
@@ -102,7 +100,7 @@ def _aligned(first: Path, second: Path, encoding: str | None) -> Iterable[tuple[
 
 
 def _tabled(rows: Sequence[Row]) -> Iterator[tuple[str, str]]:
-    if not (table := [*dropwhile(lambda row: len(row[1]) < 2, rows)]):  # Titles may lie above.
+    if not (table := [*dropwhile(lambda row: sum(map(bool, row[1])) < 2, rows)]):  # Titles may lie above.
         return
     header = [*map(folded, table[0][1])]
     named = [
@@ -113,9 +111,9 @@ def _tabled(rows: Sequence[Row]) -> Iterator[tuple[str, str]]:
         table, width = table[1:], len(header)
     source, target = named if len(named) == 2 else _columns_of_text(table, width)
     for origin, cells in table:
-        if len(cells) > width:
+        if not 1 < len(cells) <= width:
             raise HandfulError(
-                f"this row has {len(cells)} cells, not {width}; write it as source, tab, target", where=origin
+                f"cells in this row: {len(cells)}, not {width}; write it as source, tab, target", where=origin
             )
         cells = cells + [""] * (width - len(cells))
         yield cells[source], cells[target]
@@ -125,6 +123,4 @@ def _columns_of_text(table: Sequence[Row], width: int) -> list[int]:
     """The first two that do not hold numbers, such as the ids of sentences."""
     full = [cells for _, cells in table if len(cells) == width]
     texts = [n for n in range(width) if 2 * sum(cells[n].isdecimal() for cells in full) <= len(full)]
-    if width < 2:
-        raise HandfulError("most rows have one cell; write each as source, tab, target", where=table[0][0])
     return texts[:2] if len(texts) >= 2 else [0, 1]

@@ -85,9 +85,19 @@ def _layout(rows: list[Row]) -> tuple[int, list[int], int]:
         places = [[place for place, cell in enumerate(cells) if folded(cell) in names] for names in _HEADINGS]
         if all(places):
             return index + 1, [found[0] for found in places], len(cells)
-    if has_title := len(rows) > 1 and len(rows[0][1]) == 1 and len(rows[1][1]) == 3:
+    width = max(grids.usual_width(rows), 3)
+    if has_title := len(rows) > 1 and len(rows[0][1]) == 1 < len(rows[1][1]):
         log.warning("%s: %r was taken as a title", rows[0][0], rows[0][1][0][:80])
-    return int(has_title), [0, 1, 2], 3
+    firsts = [cells[0] for _, cells in rows[has_title:]]
+    has_ids = width > 3 and all(map(str.isdecimal, firsts)) and len({*firsts}) == len(firsts)
+    if width > 3:
+        log.warning(
+            "%s: columns %d to %d were taken as the triple; a header names others",
+            rows[0][0],
+            1 + has_ids,
+            3 + has_ids,
+        )
+    return int(has_title), [has_ids + column for column in range(3)], width
 
 
 def _tasks(file: Path, encoding: str | None) -> list[Triple]:
