@@ -14,7 +14,7 @@ from handful.formats.vectors import Vectors
 Split = Literal["train", "dev", "test"]
 
 _LEAST_USES = 10
-_FEW_WORDS = 200  # With under so many that are used that often, any word will do.
+_FEW_WORDS = 2000  # With fewer that are used that often, they are mostly function words, so any word will do.
 
 
 class Lesson(NamedTuple):

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-import transformers
 from safetensors import SafetensorError
 from tokenizers import Tokenizer
 
@@ -30,6 +29,8 @@ def load_pretrained(
 
     A spec that names no layers reads those at `depths`, which are fractions of the whole.
     """
+    import transformers  # Slow to import, and not every model that was made with an encoder runs on one.
+
     folder, name, revision = _locate(spec)
     try:
         with _quietly():
@@ -69,6 +70,8 @@ def load_pretrained(
 
 def load_generator(name: str) -> tuple[torch.nn.Module, Any]:
     """An encoder with its decoder, and their tokenizer."""
+    import transformers
+
     folder, _, _ = _locate(EncoderSpec(name=name))
     try:
         with _quietly():
@@ -104,6 +107,8 @@ def _locate(spec: EncoderSpec) -> tuple[Path, str, str]:
 @contextmanager
 def _quietly() -> Iterator[None]:
     """Hide the report of unused weights, which is expected: the top layers and any task head are left out."""
+    import transformers
+
     logging: Any = transformers.logging
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()

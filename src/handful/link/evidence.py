@@ -10,7 +10,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from handful.link.graph import Graph, Ids
+from handful.link.entities import Ids
+from handful.link.graph import Graph
 from handful.link.matcher import Example, Matcher, Scorer
 from handful.link.tasks import Task
 from handful.link.views import Views
@@ -48,7 +49,7 @@ class Evidence(Matcher):
             views = Views(graph.without(hidden), self._names)
             for relation in hidden:
                 if len(pairs := graph.triples[graph.triples[:, 1] == relation, ::2]) >= _LEAST_PAIRS:
-                    tasks.append(Task(graph.relations[relation], pairs, graph.like(pairs[:, 1])))
+                    tasks.append(Task(graph.relations[relation], pairs, graph.entities.like(pairs[:, 1])))
                     self._without[graph.relations[relation]] = views
         return tasks
 

@@ -10,7 +10,8 @@ from torch.nn.functional import embedding_bag, linear
 
 from handful.encoding.batching import runs
 from handful.encoding.precision import mixed_precision
-from handful.link.graph import Graph, Ids
+from handful.link.entities import Ids
+from handful.link.graph import Graph
 from handful.link.matcher import Example, Matcher, Scorer
 from handful.link.pretraining import Tables
 from handful.link.recipe import Recipe

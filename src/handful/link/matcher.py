@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from torch import Tensor, nn
 
-from handful.link.graph import Ids
+from handful.link.entities import Ids
 from handful.link.tasks import Task
 
 Example = tuple[int, int]

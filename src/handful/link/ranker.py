@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -11,32 +11,28 @@ from typing import NamedTuple, Self
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
 from handful import store
 from handful.encoding.precision import choose_device
 from handful.errors import HandfulError
 from handful.formats.triples import GraphFile, Split, Triple, read_graph
+from handful.link import training
+from handful.link.entities import Entities
 from handful.link.evidence import Evidence
 from handful.link.gmatching import GMatching
 from handful.link.graph import Graph
 from handful.link.matcher import Matcher
-from handful.link.pretraining import Tables, pretrained
+from handful.link.pretraining import Tables
 from handful.link.ranking import Scores, score_rows
 from handful.link.recipe import Recipe
-from handful.link.tasks import Task, tasks_of, with_tasks
-from handful.link.views import name_vectors
-from handful.meta import Schedule, Step, train
-from handful.meta.checkpoints import curve_lines, remembered
+from handful.link.tasks import tasks_of, with_tasks
+from handful.meta.checkpoints import curve_lines
 from handful.meta.weights import arrays_of, restore, seeded
 
 log = logging.getLogger(__name__)
 
 TASK = "link"
 Triples = str | Path | GraphFile | Iterable[tuple[str, str, str]]
-
-_EVALUATIONS = 5
-_RATE_OF_EMBEDDINGS = 1e-2  # Only random ones learn.
 
 
 class Tail(NamedTuple):
@@ -79,27 +75,20 @@ class Ranker:
             *map(len, (known.relations, tasks, dev)),
         )
 
-        with seeded(recipe.seed):
-            if recipe.method == "gmatching":
-                matcher: Matcher = GMatching(
-                    known, pretrained(known, recipe, place, checkpoints).standardised(), recipe
-                )
-            else:
-                run = (recipe.encoder, known.entities)
-                names = remembered(checkpoints, run, lambda: name_vectors(known, recipe.encoder, place))
-                matcher = Evidence(known, names.cpu().numpy())
         taught: dict[Split, list[str]] = {
             "train": [t.relation for t in tasks],
             "dev": [t.relation for t in dev],
         }
-        ranker = cls(recipe, known, matcher.to(place), taught)
-        return replace(ranker, curve=ranker._train(tasks, dev, checkpoints))
+        ranker = cls(recipe, known, training.untrained(known, recipe, place, checkpoints), taught)
+        run = checkpoints and ranker._stored().digest
+        curve = training.learn(ranker.matcher, tasks, dev, recipe, checkpoints, run)
+        return replace(ranker, curve=curve_lines(curve))
 
     @classmethod
     def load(cls, location: str | Path, *, device: str | None = None) -> Self:
         stored = store.load(location, TASK, Recipe)
         names, arrays, recipe = json.loads(stored.files["names.json"]), stored.arrays, stored.settings
-        graph = Graph(names["entities"], names["relations"], arrays["triples"].astype(np.int64))
+        graph = Graph(Entities(names["entities"]), names["relations"], arrays["triples"].astype(np.int64))
         with seeded(0):
             is_published = recipe.method == "gmatching"
             matcher = (
@@ -120,13 +109,19 @@ class Ranker:
         self, heads: Iterable[str], *, example: tuple[str, str], top: int = 10, any_type: bool = False
     ) -> Iterator[list[Tail]]:
         """The likeliest tails for each head: of the type of the example's tail, unless of `any_type`."""
-        pair, asked = self.graph.ids(example), self.graph.ids([heads] if isinstance(heads, str) else heads)
-        tails = np.arange(len(self.graph.entities)) if any_type else self.graph.like(pair[1:])
+        pair, asked = (
+            self.graph.entities.ids(example),
+            self.graph.entities.ids([heads] if isinstance(heads, str) else heads),
+        )
+        tails = np.arange(len(self.graph.entities)) if any_type else self.graph.entities.like(pair[1:])
 
         def best(head: int, scores: NDArray[np.float32]) -> list[Tail]:
             places = torch.from_numpy(scores).topk(min(top + 1, len(tails))).indices.tolist()
             kept = [place for place in places if tails[place] != head or pair[0] == pair[1]][:top]
-            return [Tail(self.graph.entities[tails[place]], round(float(scores[place]), 4)) for place in kept]
+            return [
+                Tail(self.graph.entities.names[tails[place]], round(float(scores[place]), 4))
+                for place in kept
+            ]
 
         return map(best, asked, score_rows(self.matcher, (pair[0], pair[1]), asked, tails))
 
@@ -144,32 +139,13 @@ class Ranker:
             )
         return Scores.of(tasks, self.matcher)
 
-    def _train(self, tasks: Sequence[Task], dev: Sequence[Task], checkpoints: Path | None) -> str:
-        courses = self.matcher.courses(tasks)
-        checks = [trial for task in dev for trial in task.trials(count=8, queries=10, rivals=500)]
-
-        def loss(step: Step) -> Tensor:
-            some = courses[step.number % len(courses)]
-            return self.matcher.loss(some[step.random.integers(len(some))], step.random)
-
-        schedule = Schedule(
-            steps=self.matcher.steps if self.recipe.steps is None else self.recipe.steps,
-            rate=self.matcher.rate,
-            rates={"tables": _RATE_OF_EMBEDDINGS},
-            anneal=True,
-            max_norm=5,
-            evaluations=_EVALUATIONS,
-            seed=self.recipe.seed,
-        )
-        run = checkpoints and (self._stored().digest, [task.pairs.tobytes() for task in (*tasks, *dev)])
-        dev_loss = (lambda: 1 - Scores.of(checks, self.matcher).mrr) if dev else None
-        return curve_lines(
-            train(self.matcher, loss, schedule, dev_loss=dev_loss, checkpoints=checkpoints, run=run)
-        )
-
     def _stored(self) -> store.Stored[Recipe]:
         arrays = arrays_of(self.matcher) | {"triples": self.graph.triples.astype(np.int32)}
-        names = {"entities": self.graph.entities, "relations": self.graph.relations, "taught": self.taught}
+        names = {
+            "entities": self.graph.entities.names,
+            "relations": self.graph.relations,
+            "taught": self.taught,
+        }
         return store.Stored(TASK, self.recipe, arrays, {"names.json": json.dumps(names).encode()}, self.curve)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from handful.link.graph import Ids
+from handful.link.entities import Ids
 from handful.link.matcher import Example, Matcher
 from handful.link.tasks import Task
 from handful.reports.scorecard import Grid, Scorecard

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from handful.errors import HandfulError
 from handful.formats.triples import SPLITS, GraphFile, Split, Triple
-from handful.link.graph import Graph, Ids
+from handful.link.entities import Ids
+from handful.link.graph import Graph
 
 _BACKGROUND_SHARE = 0.7  # Of the triples, at least, unless that leaves under three tasks.
 _TURNS: tuple[Split, ...] = (
@@ -43,7 +44,7 @@ class Task:
     candidates: Ids
 
     def inverse(self, graph: Graph) -> "Task":
-        return Task(self.relation, self.pairs[:, ::-1], graph.like(self.pairs[:, 0]))
+        return Task(self.relation, self.pairs[:, ::-1], graph.entities.like(self.pairs[:, 0]))
 
     def trials(self, count: int, queries: int, rivals: int) -> list["Task"]:
         """Small versions of it, each with an example of its own."""
@@ -101,9 +102,11 @@ def tasks_of(
         ends[relation] += head, tail
     tasks = []
     for relation, names in ends.items():
-        if len(pairs := graph.ids(names, where).reshape(-1, 2)) > 1:
+        if len(pairs := graph.entities.ids(names, where).reshape(-1, 2)) > 1:
             listed = (
-                graph.ids(candidates[relation], where) if relation in candidates else graph.like(pairs[:, 1])
+                graph.entities.ids(candidates[relation], where)
+                if relation in candidates
+                else graph.entities.like(pairs[:, 1])
             )
             tasks.append(Task(relation, pairs, np.union1d(listed, pairs[:, 1])))
     return tasks

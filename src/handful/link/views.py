@@ -13,21 +13,22 @@ from handful.encoding.axes import main_coordinates
 from handful.encoding.batching import text_pools
 from handful.encoding.encoder import Encoder
 from handful.encoding.spec import EncoderSpec
-from handful.link.graph import Graph, Ids, label_of
+from handful.link.entities import Entities, Ids
+from handful.link.graph import Graph
 from handful.link.matcher import Example
 from handful.progress import counted
 
 Table = NDArray[np.float32]
 View = Callable[[Ids], Callable[[Ids], Table]]  # Given columns, and then rows.
 
-_NAME_WIDTH = 128
+_NAME_WIDTH, _MAX_CHARACTERS = 128, 100
 _MOST_PATHS = 20
 
 
-def name_vectors(graph: Graph, encoder_name: str, device: torch.device) -> torch.Tensor:
+def name_vectors(entities: Entities, encoder_name: str, device: torch.device) -> torch.Tensor:
     """The main axes of what a text encoder makes of the entities' labels."""
     encoder = Encoder(EncoderSpec(name=encoder_name), device=str(device))
-    labels, owners = np.unique([label_of(name)[:100] for name in graph.entities], return_inverse=True)
+    labels, owners = np.unique([label[:_MAX_CHARACTERS] for label in entities.labels], return_inverse=True)
     pools = text_pools(counted("Encoding names", labels.tolist(), len(labels)), len)
     vectors = torch.cat([encoder.means(pool) for pool in pools])
     return main_coordinates(vectors, _NAME_WIDTH).half()[owners]
@@ -45,13 +46,13 @@ class Views:
 
         everyone, neighbours = np.arange(count), _marks(head, tail, count, count)
         own_type, own_label = (
-            _marks(everyone, each, count, count) for each in (graph.types, graph.namesakes)
+            _marks(everyone, each, count, count) for each in (graph.entities.types, graph.entities.namesakes)
         )
         neighbours_types = (neighbours @ own_type).sign()
         # Entities of one name are often one thing that the graph has under several types.
         namesakes_neighbours = (own_label @ (own_label.T @ neighbours @ own_label)).sign()
         neighbours_names = (neighbours @ names.astype(np.float32)).astype(np.float16)
-        spelled = _marks(graph.words[:, 0], graph.words[:, 1], count, len(graph.words))
+        spelled = _marks(*graph.entities.words, count, len(graph.entities.words[0]))
         profiles = (
             neighbours,
             namesakes_neighbours,
@@ -66,7 +67,7 @@ class Views:
             _products(_by_rarity(namesakes_neighbours), own_label),
             _products(own_type, neighbours_types),
             _products(neighbours_types, own_type),
-            _same(graph.types),
+            _same(graph.entities.types),
             _same(everyone),
         ]
 
