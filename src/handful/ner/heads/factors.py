@@ -33,7 +33,12 @@ def membership(type_count: int, like: Tensor) -> Tensor:
 
 def convolve(features: Features, weights: Tensor) -> Tensor:
     """[core words, outputs] from weights [size, taps, outputs]."""
-    before, own, after = (features.values @ weights.flatten(1)).unflatten(1, (TAPS, -1)).unbind(1)
+    return add_taps(features, features.values @ weights.flatten(1))
+
+
+def add_taps(features: Features, products: Tensor) -> Tensor:
+    """[core words, outputs] from what each word gives itself and its neighbours, [words, taps * outputs]."""
+    before, own, after = products.unflatten(1, (TAPS, -1)).unbind(1)
     scores: Tensor = features.from_before(before) + own + features.from_after(after)
     return scores[features.core]
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from handful.encoding.precision import fastest_dtype
-from handful.ner.heads.factors import SHARED, TAPS, convolve, membership, tag_loss
+from handful.ner.heads.factors import SHARED, TAPS, add_taps, membership, tag_loss
 from handful.ner.heads.features import Features
 from handful.ner.passages import Passage, allowed_tags, tags_of
 from handful.tagging.scheme import Scheme
@@ -97,8 +97,11 @@ class Problem:
         """[words, tags]"""
         factors, own, bias = self._scaled(solution)
         values = self._features.values
-        by_tag = (values @ own.to(values))[self._features.core]
-        return self._prior + (convolve(self._features, factors.to(values)) + bias) @ self._factors + by_tag
+        # One product, with the long side last, takes half the time of two the other way round.
+        products = (torch.cat([factors.flatten(1), own], 1).T.to(values) @ values.T).T
+        taps, by_tag = products.split([factors[0].numel(), own.shape[1]], 1)
+        by_factor = add_taps(self._features, taps) + bias
+        return self._prior + by_factor @ self._factors + by_tag[self._features.core]
 
     def changes(self, solution: list[Tensor]) -> tuple[Tensor, Tensor]:
         """What to add to the head's weight [size, taps, tags] and bias [tags]."""

@@ -68,8 +68,10 @@ class RidgeLearner(nn.Module):
         return 0.5 * loss + self._episode_loss(passages, features, prior, dropped)
 
     def dev_loss(self, corpora: Sequence[Corpus], random: np.random.Generator) -> float:
-        losses = []
-        for index in np.resize(random.permutation(len(corpora)), _DEV_EPISODES).tolist():
+        """Small corpora get fewer episodes, as more would only read the same passages again."""
+        tokens = sum(len(passage.window.ids) for corpus in corpora for passage in corpus.passages)
+        episodes, losses = min(_DEV_EPISODES, len(corpora) + tokens // _EPISODE_TOKENS), []
+        for index in np.resize(random.permutation(len(corpora)), episodes).tolist():
             passages, none = draw_passages(corpora[index], random), np.zeros(len(corpora[index].labels), bool)
             losses.append(self._episode_loss(passages, *self._read(passages, len(none)), dropped=none))
         return torch.stack(losses).mean().item()
