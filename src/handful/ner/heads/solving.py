@@ -100,8 +100,8 @@ class Problem:
         # One product, with the long side last, takes half the time of two the other way round.
         products = (torch.cat([factors.flatten(1), own], 1).T.to(values) @ values.T).T
         taps, by_tag = products.split([factors[0].numel(), own.shape[1]], 1)
-        by_factor = add_taps(self._features, taps) + bias
-        return self._prior + by_factor @ self._factors + by_tag[self._features.core]
+        by_factor = (add_taps(self._features, taps) + bias) @ self._factors
+        return torch.add(self._prior + by_factor, by_tag[self._features.core])
 
     def changes(self, solution: list[Tensor]) -> tuple[Tensor, Tensor]:
         """What to add to the head's weight [size, taps, tags] and bias [tags]."""
