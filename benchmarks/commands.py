@@ -20,13 +20,18 @@ ner predict {small}-tagger {patents} -o {out}.jsonl
 ner evaluate {small}-tagger {tagged}
 ner suggest {small}-tagger {patents} -o {out}.jsonl
 ner meta-train {tagged} --steps 1 -o {out}-start
+ner train {tagged} --steps 1 -o {out}-bilstm
+ner distil builtin:chemistry {tagged} --steps 1 -o {out}-student
 classify fit {classes} -o {out}-classifier
 classify predict {small}-classifier {classes} -o {out}.jsonl
 classify evaluate {small}-classifier {classes}
 multitask fit {classes} --steps 20 -o {out}-multitask
 multitask predict {small}-multitask {classes} -o {out}.jsonl
+translate meta-train {pairs} --steps 20 -o {out}-nmt
 translate fit {pairs} --start {translator} --steps 20 -o {out}-translator
 translate predict {small}-translator {pairs}
+translate evaluate {translator} {pairs}
+embed meta-train {patents} --steps 20 -o {out}-hice
 embed fit {patents} --start {embedder} --steps 20 -o {out}-embedder
 embed predict {embedder} {patents} --word mixture
 embed extend {embedder} {patents} -o {out}.vec
